@@ -1,0 +1,1 @@
+//! First-order kinetics on a reaction path network.

@@ -1,0 +1,1 @@
+//! What a geometry is: bonds, species, identity, symmetry and thermochemistry.

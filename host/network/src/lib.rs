@@ -1,0 +1,1 @@
+//! The reaction path network and its free energies.

@@ -1,0 +1,1 @@
+//! Minima, relaxed paths and Hessians on any energy surface.

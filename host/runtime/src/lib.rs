@@ -1,0 +1,1 @@
+//! Loads plugins and builds what a config describes.

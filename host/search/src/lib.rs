@@ -1,0 +1,1 @@
+//! The SC-AFIR search and its scheduler.

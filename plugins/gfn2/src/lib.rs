@@ -1,0 +1,1 @@
+//! GFN2-xTB as an afirhost potential.
