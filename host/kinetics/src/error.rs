@@ -1,0 +1,28 @@
+//! Why a kinetics solve was refused or failed.
+
+/// Bad input, or a solve that could not reach its accuracy.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "the start state {start} does not exist: the network has {states} states, numbered from 0"
+    )]
+    StartOutOfRange { start: usize, states: usize },
+    #[error(
+        "edge {edge} ends on state {state}, but the network has {states} states, numbered from 0"
+    )]
+    EdgeOutOfRange {
+        edge: usize,
+        state: usize,
+        states: usize,
+    },
+    #[error("the free energy of state {state} is {value}; it must be a finite number")]
+    FreeEnergyNotFinite { state: usize, value: f64 },
+    #[error("the top of edge {edge} is {value}; it must be a finite number")]
+    TopNotFinite { edge: usize, value: f64 },
+    #[error("the temperature is {0} K; it must be finite and above zero")]
+    Temperature(f64),
+    #[error("the time is {0} s; it must be finite and not negative")]
+    Time(f64),
+    #[error("the kinetics did not converge: the error left in the populations is {error:.1e}")]
+    NotConverged { error: f64 },
+}

@@ -1,0 +1,123 @@
+//! The record of an elimination, and the two substitutions through it.
+
+use crate::graph::{Link, RateGraph};
+
+/// Eliminated states in order, each with the links that it had at that moment.
+#[derive(Default)]
+pub(crate) struct Factor {
+    pivots: Vec<Pivot>,
+    neighbours: Vec<u32>,
+    /// b_a = w_ia/W: the share of state i's population that goes to neighbour a.
+    branches: Vec<f64>,
+    /// The same share, converted from the unit of a to that of i.
+    feeds: Vec<f64>,
+}
+
+/// One eliminated state.
+pub(crate) struct Pivot {
+    pub state: usize,
+    /// 1/W
+    pub inverse: f64,
+    /// The state's capacity at that moment, over W.
+    pub retained: f64,
+    entries: std::ops::Range<usize>,
+}
+
+impl Factor {
+    /// Removes a state from the graph with the pivot W, records it and returns its links.
+    pub fn eliminate(&mut self, graph: &mut RateGraph, state: usize, inverse: f64) -> Vec<Link> {
+        let links = graph.remove(state, inverse);
+        let first = self.neighbours.len();
+        self.neighbours.extend(links.iter().map(|link| link.to));
+        self.branches
+            .extend(links.iter().map(|link| link.out * inverse));
+        self.feeds
+            .extend(links.iter().map(|link| link.back * inverse));
+        let retained = graph.capacity(state) * inverse;
+        self.pivots.push(Pivot {
+            state,
+            inverse,
+            retained,
+            entries: first..self.neighbours.len(),
+        });
+        links
+    }
+
+    /// Gaussian elimination of an implicit Euler step, fewest neighbours first.
+    ///
+    /// The pivot is the capacity plus the rates of leaving, so it needs no subtraction (Grassmann,
+    /// Taksar and Heyman's rule). `join` connects the neighbours of each state removed. Stops once
+    /// `affordable(neighbours, states left)` fails, and returns the states left.
+    pub fn sparsest_first(
+        graph: &mut RateGraph,
+        affordable: impl Fn(usize, usize) -> bool,
+        mut join: impl FnMut(&mut RateGraph, &mut [Link], f64),
+    ) -> (Self, Vec<usize>) {
+        let mut factor = Self::default();
+        let mut left: Vec<usize> = (0..graph.state_count()).collect();
+        let mut most_neighbours = 3;
+        while !left.is_empty() && affordable(most_neighbours, left.len()) {
+            let before = left.len();
+            left.retain(|&state| {
+                if graph.links(state).len() > most_neighbours {
+                    return true;
+                }
+                let inverse = 1.0 / (graph.capacity(state) + graph.exit_rate(state));
+                let mut links = factor.eliminate(graph, state, inverse);
+                join(graph, &mut links, inverse);
+                false
+            });
+            if 4 * (before - left.len()) < before {
+                most_neighbours += 1 + most_neighbours / 4;
+            }
+        }
+        (factor, left)
+    }
+
+    pub fn pivots(&self) -> &[Pivot] {
+        &self.pivots
+    }
+
+    /// The links that an eliminated state had.
+    pub fn links(&self, pivot: &Pivot) -> impl Iterator<Item = Link> {
+        pivot.entries.clone().map(|entry| Link {
+            to: self.neighbours[entry],
+            out: self.branches[entry] / pivot.inverse,
+            back: self.feeds[entry] / pivot.inverse,
+        })
+    }
+
+    /// Hands each eliminated state's population on, Q_a += b_a Q_i. It keeps its own entry, Q_i.
+    pub fn forward(&self, values: &mut [f64]) {
+        for pivot in &self.pivots {
+            let population = values[pivot.state];
+            if population != 0.0 {
+                for (neighbour, branch) in self.entries(pivot, &self.branches) {
+                    values[neighbour] += branch * population;
+                }
+            }
+        }
+    }
+
+    /// Turns each eliminated state's Q_i into u_i = Q_i/W + Σ b_a u_a, given u on the states left.
+    pub fn backward(&self, values: &mut [f64]) {
+        for pivot in self.pivots.iter().rev() {
+            let fed: f64 = self
+                .entries(pivot, &self.feeds)
+                .map(|(neighbour, feed)| feed * values[neighbour])
+                .sum();
+            values[pivot.state] = values[pivot.state] * pivot.inverse + fed;
+        }
+    }
+
+    fn entries<'a>(
+        &'a self,
+        pivot: &Pivot,
+        shares: &'a [f64],
+    ) -> impl Iterator<Item = (usize, f64)> + use<'a> {
+        let neighbours = self.neighbours[pivot.entries.clone()].iter();
+        neighbours
+            .zip(&shares[pivot.entries.clone()])
+            .map(|(&neighbour, &share)| (neighbour as usize, share))
+    }
+}

@@ -1,0 +1,145 @@
+//! The network as free energies, and the questions that can be asked of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Conditions, Error, Routes, Traffic, propagate, rcmc, traffic};
+
+/// Free energies in kJ/mol at the temperature of the solve; `edges` are (i, j, free energy of the top).
+///
+/// A top below one of its ends is raised to that end, parallel edges add, and an edge from a
+/// state to itself does nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Landscape {
+    pub free_energies_kj_mol: Vec<f64>,
+    pub edges: Vec<(usize, usize, f64)>,
+}
+
+/// How populations are computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// The solution of the rate equations, right at every time.
+    #[default]
+    Exact,
+    /// Plain rate constant matrix contraction of type A, a staircase in time.
+    Rcmc,
+}
+
+/// An edge between two different states, with its top raised to both ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub edge: usize,
+    pub from: usize,
+    pub to: usize,
+    pub top: f64,
+}
+
+impl Landscape {
+    /// The population of each state at the given time, when all of it began on `start`.
+    pub fn populations(
+        &self,
+        start: usize,
+        conditions: Conditions,
+        method: Method,
+    ) -> Result<Vec<f64>, Error> {
+        let initial = self.initial_populations(start)?;
+        conditions.validate()?;
+        if conditions.time_s == 0.0 {
+            return Ok(initial);
+        }
+        match method {
+            Method::Exact => propagate::populations(self, &initial, conditions),
+            Method::Rcmc => Ok(rcmc::populations(self, initial, conditions)),
+        }
+    }
+
+    /// How much population has passed through each state and edge, when all of it began on `start`.
+    pub fn traffic(&self, start: usize, conditions: Conditions) -> Result<Traffic, Error> {
+        let initial = self.initial_populations(start)?;
+        conditions.validate()?;
+        traffic::traffic(self, initial, conditions)
+    }
+
+    /// Minimax routes: for each state the lowest possible highest top on a way from `start`, and that way.
+    ///
+    /// No state has a route if [`validate`](Self::validate) fails.
+    pub fn lowest_routes(&self, start: usize) -> Routes {
+        match self.validate(start) {
+            Ok(()) => Routes::new(self, start),
+            Err(_) => Routes::default(),
+        }
+    }
+
+    /// Refuses an index out of range and an energy that is not finite.
+    pub fn validate(&self, start: usize) -> Result<(), Error> {
+        let states = self.state_count();
+        if start >= states {
+            return Err(Error::StartOutOfRange { start, states });
+        }
+        for (state, &value) in self.free_energies_kj_mol.iter().enumerate() {
+            if !value.is_finite() {
+                return Err(Error::FreeEnergyNotFinite { state, value });
+            }
+        }
+        for (edge, &(from, to, value)) in self.edges.iter().enumerate() {
+            let state = from.max(to);
+            if state >= states {
+                return Err(Error::EdgeOutOfRange {
+                    edge,
+                    state,
+                    states,
+                });
+            }
+            if !value.is_finite() {
+                return Err(Error::TopNotFinite { edge, value });
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn state_count(&self) -> usize {
+        self.free_energies_kj_mol.len()
+    }
+
+    /// The edges that move population. One raised top serves both directions, which keeps detailed balance.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = Step> {
+        let energies = &self.free_energies_kj_mol;
+        let steps = self
+            .edges
+            .iter()
+            .enumerate()
+            .map(|(edge, &(from, to, top))| Step {
+                edge,
+                from,
+                to,
+                top: top.max(energies[from]).max(energies[to]),
+            });
+        steps.filter(|step| step.from != step.to)
+    }
+
+    /// For each state, the free energy of a top that it would cross once in the time.
+    pub(crate) fn crossable_levels(&self, conditions: Conditions) -> Vec<f64> {
+        let barrier = conditions.crossable_barrier();
+        self.free_energies_kj_mol
+            .iter()
+            .map(|energy| energy + barrier)
+            .collect()
+    }
+
+    /// The number of steps that meet at each state.
+    pub(crate) fn degrees(&self) -> Vec<usize> {
+        let mut degrees = vec![0; self.state_count()];
+        for step in self.steps() {
+            degrees[step.from] += 1;
+            degrees[step.to] += 1;
+        }
+        degrees
+    }
+
+    fn initial_populations(&self, start: usize) -> Result<Vec<f64>, Error> {
+        self.validate(start)?;
+        let mut populations = vec![0.0; self.state_count()];
+        populations[start] = 1.0;
+        Ok(populations)
+    }
+}

@@ -1,0 +1,87 @@
+//! One implicit Euler step of the rate equations, p ↦ (1 − τK)⁻¹ p.
+//!
+//! In the electric picture of [`crate::graph`] the step injects the currents p, grounds each state
+//! through π_i/τ, and reads the new populations off the ground currents.
+
+use crate::factor::Factor;
+use crate::flood::{Ordered, flood};
+use crate::graph::RateGraph;
+use crate::kernel::Kernel;
+use crate::{Conditions, Error, Landscape};
+
+/// A state with more neighbours than this is left to the kernel ...
+const MOST_NEIGHBOURS: usize = 12;
+/// ... unless so few states are left that joining all of them is cheap.
+const SMALLEST_KERNEL: usize = 150;
+
+/// The factorised step, for any number of solves.
+pub(crate) struct Resolvent {
+    /// The unit of each state, as a free energy; see [`drain_levels`].
+    pub levels: Vec<f64>,
+    /// π_i/τ in the unit of state i.
+    capacities: Vec<f64>,
+    pub factor: Factor,
+    pub kernel: Kernel,
+}
+
+impl Resolvent {
+    /// The step over the whole time of `conditions`.
+    pub fn new(landscape: &Landscape, conditions: Conditions) -> Self {
+        let own_levels = landscape.crossable_levels(conditions);
+        let levels = drain_levels(landscape, &own_levels);
+        let capacities: Vec<f64> = levels
+            .iter()
+            .zip(&own_levels)
+            .map(|(level, own)| conditions.boltzmann_ratio(level - own))
+            .collect();
+        let mut graph = RateGraph::of_landscape(landscape, &levels, capacities.clone(), conditions);
+        let (factor, left) = Factor::sparsest_first(
+            &mut graph,
+            |neighbours, left| neighbours <= MOST_NEIGHBOURS || left < SMALLEST_KERNEL,
+            |graph, links, inverse_pivot| graph.join_all(links, inverse_pivot),
+        );
+        Self {
+            levels,
+            capacities,
+            factor,
+            kernel: Kernel::new(graph, left),
+        }
+    }
+
+    /// Turns populations into the potentials u after the step, each in the unit of its state.
+    /// `tolerance` bounds the summed error of the populations that these stand for.
+    pub fn potentials(&self, mut values: Vec<f64>, tolerance: f64) -> Result<Vec<f64>, Error> {
+        self.factor.forward(&mut values);
+        self.kernel.solve(&mut values, tolerance)?;
+        self.factor.backward(&mut values);
+        Ok(values)
+    }
+
+    /// The populations that potentials stand for.
+    pub fn populations(&self, mut potentials: Vec<f64>) -> Vec<f64> {
+        for (potential, capacity) in potentials.iter_mut().zip(&self.capacities) {
+            *potential *= capacity;
+        }
+        potentials
+    }
+}
+
+/// The bottleneck of each state's best way to ground, as a free energy.
+///
+/// In this unit every pivot is at least about 1/N and every potential about the chance that the
+/// state is visited. So whatever the span of energies, a number that underflows is negligible.
+fn drain_levels(landscape: &Landscape, own_levels: &[f64]) -> Vec<f64> {
+    let mut levels = own_levels.to_vec();
+    let seeds = own_levels
+        .iter()
+        .map(|&level| Ordered(level))
+        .zip(0..)
+        .collect();
+    flood(landscape, seeds, |state, Ordered(level), exits, queue| {
+        levels[state] = level;
+        for exit in exits {
+            queue.offer(exit.to, Ordered(level.max(exit.top)));
+        }
+    });
+    levels
+}
