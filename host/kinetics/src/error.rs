@@ -19,6 +19,10 @@ pub enum Error {
     FreeEnergyNotFinite { state: usize, value: f64 },
     #[error("the top of edge {edge} is {value}; it must be a finite number")]
     TopNotFinite { edge: usize, value: f64 },
+    #[error(
+        "the initial populations must be {states} finite numbers, none negative and not all zero"
+    )]
+    InitialPopulations { states: usize },
     #[error("the temperature is {0} K; it must be finite and above zero")]
     Temperature(f64),
     #[error("the time is {0} s; it must be finite and not negative")]

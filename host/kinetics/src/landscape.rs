@@ -42,40 +42,61 @@ impl Landscape {
         conditions: Conditions,
         method: Method,
     ) -> Result<Vec<f64>, Error> {
-        let initial = self.initial_populations(start)?;
+        self.populations_from(&self.all_on(start)?, conditions, method)
+    }
+
+    /// The population of each state at the given time, from any initial populations.
+    /// The result has the same total as `initial`.
+    pub fn populations_from(
+        &self,
+        initial: &[f64],
+        conditions: Conditions,
+        method: Method,
+    ) -> Result<Vec<f64>, Error> {
+        self.validate()?;
         conditions.validate()?;
+        let states = self.state_count();
+        let total: f64 = initial.iter().sum();
+        if initial.len() != states || !total.is_normal() || initial.iter().any(|&p| p < 0.0) {
+            return Err(Error::InitialPopulations { states });
+        }
         if conditions.time_s == 0.0 {
-            return Ok(initial);
+            return Ok(initial.to_vec());
         }
-        match method {
-            Method::Exact => propagate::populations(self, &initial, conditions),
-            Method::Rcmc => Ok(rcmc::populations(self, initial, conditions)),
-        }
+        let fractions = initial
+            .iter()
+            .map(|population| population / total)
+            .collect();
+        let fractions = match method {
+            Method::Exact => propagate::populations(self, fractions, conditions)?,
+            Method::Rcmc => rcmc::populations(self, fractions, conditions),
+        };
+        Ok(fractions
+            .into_iter()
+            .map(|fraction| fraction * total)
+            .collect())
     }
 
     /// How much population has passed through each state and edge, when all of it began on `start`.
     pub fn traffic(&self, start: usize, conditions: Conditions) -> Result<Traffic, Error> {
-        let initial = self.initial_populations(start)?;
+        self.validate()?;
         conditions.validate()?;
-        traffic::traffic(self, initial, conditions)
+        traffic::traffic(self, self.all_on(start)?, conditions)
     }
 
     /// Minimax routes: for each state the lowest possible highest top on a way from `start`, and that way.
     ///
-    /// No state has a route if [`validate`](Self::validate) fails.
+    /// No state has a route if `start` does not exist or [`validate`](Self::validate) fails.
     pub fn lowest_routes(&self, start: usize) -> Routes {
-        match self.validate(start) {
-            Ok(()) => Routes::new(self, start),
-            Err(_) => Routes::default(),
+        match self.validate() {
+            Ok(()) if start < self.state_count() => Routes::new(self, start),
+            _ => Routes::default(),
         }
     }
 
     /// Refuses an index out of range and an energy that is not finite.
-    pub fn validate(&self, start: usize) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         let states = self.state_count();
-        if start >= states {
-            return Err(Error::StartOutOfRange { start, states });
-        }
         for (state, &value) in self.free_energies_kj_mol.iter().enumerate() {
             if !value.is_finite() {
                 return Err(Error::FreeEnergyNotFinite { state, value });
@@ -136,10 +157,12 @@ impl Landscape {
         degrees
     }
 
-    fn initial_populations(&self, start: usize) -> Result<Vec<f64>, Error> {
-        self.validate(start)?;
-        let mut populations = vec![0.0; self.state_count()];
-        populations[start] = 1.0;
+    fn all_on(&self, start: usize) -> Result<Vec<f64>, Error> {
+        let states = self.state_count();
+        let mut populations = vec![0.0; states];
+        *populations
+            .get_mut(start)
+            .ok_or(Error::StartOutOfRange { start, states })? = 1.0;
         Ok(populations)
     }
 }

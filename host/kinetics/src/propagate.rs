@@ -33,7 +33,7 @@ struct Term {
 /// over a shorter time. So the time is halved until it does.
 pub(crate) fn populations(
     landscape: &Landscape,
-    initial: &[f64],
+    initial: Vec<f64>,
     conditions: Conditions,
 ) -> Result<Vec<f64>, Error> {
     let mut intervals: u32 = 1;
@@ -48,7 +48,7 @@ pub(crate) fn populations(
             ITERATIVE_TOLERANCE
         };
         let tolerance = target / f64::from(intervals);
-        let result = (0..intervals).try_fold(initial.to_vec(), |populations, _| {
+        let result = (0..intervals).try_fold(initial.clone(), |populations, _| {
             advance(&resolvent, populations, tolerance)
         });
         if result.is_ok() || intervals == 1 << MOST_HALVINGS {

@@ -1,7 +1,10 @@
 //! Results against values computed outside this crate; see `data/README.md` for their origin.
 
+mod support;
+
 use afirhost_kinetics::{Conditions, Landscape, Method};
 use serde::Deserialize;
+use support::largest_difference;
 
 const NETWORKS: [&str; 6] = [
     "two_states",
@@ -30,15 +33,6 @@ struct Exact {
 fn read<T: serde::de::DeserializeOwned>(name: &str) -> T {
     let path = format!("{}/tests/data/{name}.json", env!("CARGO_MANIFEST_DIR"));
     serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
-}
-
-fn largest_difference(left: &[f64], right: &[f64]) -> f64 {
-    assert_eq!(left.len(), right.len());
-    left.iter()
-        .zip(right)
-        .map(|(a, b)| (a - b).abs())
-        .max_by(f64::total_cmp)
-        .unwrap()
 }
 
 #[test]
