@@ -43,7 +43,7 @@ impl Context {
             .map_err(|error| Error::stop_run(format!("`{name}`: {}", error.message())))
     }
 
-    /// The folder that paths in the settings are relative to.
+    /// The absolute path of the folder that paths in the settings are relative to.
     pub fn config_folder(&self) -> PathBuf {
         self.host.config_folder().as_str().into()
     }
