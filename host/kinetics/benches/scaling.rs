@@ -1,6 +1,6 @@
 //! Processor time and error of the kinetics on large generated networks, on one thread.
 //!
-//!     cargo bench -p afirhost-kinetics --bench scaling -- [STATES ...]
+//!     cargo bench -p afirhost-kinetics --bench scaling -- [STATES ...] [PART OF A NETWORK NAME]
 //!
 //! `error` is the largest difference of a population from a second answer. For `Lifted` networks
 //! that is a dense matrix exponential of the base network. For the others it is a solve of the
@@ -62,6 +62,14 @@ fn main() {
 }
 
 fn report(name: &str, landscape: &Landscape, error_of: impl Fn(&[f64], Conditions) -> f64) {
+    let is_filter = |word: &String| word.starts_with(char::is_alphabetic);
+    if std::env::args()
+        .skip(1)
+        .filter(is_filter)
+        .any(|word| !name.contains(&word))
+    {
+        return;
+    }
     for conditions in [at(300.0, 1.0), at(300.0, 3600.0), at(600.0, 3600.0)] {
         let (populations, exact_ms) =
             timed(|| landscape.populations(0, conditions, Method::Exact).unwrap());

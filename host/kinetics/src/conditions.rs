@@ -8,6 +8,8 @@ use crate::Error;
 const GAS_CONSTANT: f64 = 8.314_462_618_153_24e-3;
 /// k_B/h in 1/(s K), exact in the SI.
 const BOLTZMANN_OVER_PLANCK: f64 = 1.380_649e-23 / 6.626_070_15e-34;
+/// No stored rate exceeds t k_B T/h, so this bound on T t keeps all of them far from overflow.
+pub(crate) const LARGEST_KELVIN_SECONDS: f64 = 1e100;
 
 /// The temperature of a reaction and how long it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,13 +19,17 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// Refuses a temperature that is not positive, a negative time, and anything not finite.
+    /// Refuses a temperature that is not positive, a time that is negative or absurdly long, and
+    /// anything not finite.
     pub fn validate(self) -> Result<(), Error> {
         if !(self.temperature_k.is_finite() && self.thermal_energy() > 0.0) {
             return Err(Error::Temperature(self.temperature_k));
         }
         if !(self.time_s.is_finite() && self.time_s >= 0.0) {
             return Err(Error::Time(self.time_s));
+        }
+        if self.temperature_k * self.time_s > LARGEST_KELVIN_SECONDS {
+            return Err(Error::TimeTooLong(self));
         }
         Ok(())
     }
@@ -41,17 +47,15 @@ impl Conditions {
         self.thermal_energy() * attempts.map(libm::log).iter().sum::<f64>()
     }
 
-    /// exp(energy/RT) for an energy in kJ/mol, held below 1e174 so that sums and quotients of
-    /// such factors stay finite. A step that much faster than its rivals is instant either way.
+    /// exp(energy/RT) for an energy in kJ/mol.
     pub(crate) fn boltzmann_ratio(self, energy: f64) -> f64 {
-        const LARGEST_EXPONENT: f64 = 400.0;
-        libm::exp((energy / self.thermal_energy()).min(LARGEST_EXPONENT))
+        libm::exp(energy / self.thermal_energy())
     }
 
-    /// The same temperature for one of `parts` equal parts of the time.
+    /// The same temperature for one of `parts` equal parts of the time, which never rounds to zero.
     pub(crate) fn divided(self, parts: f64) -> Self {
         Self {
-            time_s: self.time_s / parts,
+            time_s: (self.time_s / parts).max(0.0_f64.next_up()),
             ..self
         }
     }

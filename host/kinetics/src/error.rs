@@ -1,5 +1,7 @@
 //! Why a kinetics solve was refused or failed.
 
+use crate::conditions::{Conditions, LARGEST_KELVIN_SECONDS};
+
 /// Bad input, or a solve that could not reach its accuracy.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -27,6 +29,11 @@ pub enum Error {
     Temperature(f64),
     #[error("the time is {0} s; it must be finite and not negative")]
     Time(f64),
+    #[error(
+        "the time of {:e} s is too long: at {} K it can be at most {:.0e} s",
+        .0.time_s, .0.temperature_k, LARGEST_KELVIN_SECONDS / .0.temperature_k
+    )]
+    TimeTooLong(Conditions),
     #[error("the kinetics did not converge: the error left in the populations is {error:.1e}")]
     NotConverged { error: f64 },
 }

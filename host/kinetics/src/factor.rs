@@ -55,7 +55,7 @@ impl Factor {
     ) -> (Self, Vec<usize>) {
         let mut factor = Self::default();
         let mut left: Vec<usize> = (0..graph.state_count()).collect();
-        let mut most_neighbours = 3;
+        let mut most_neighbours = 1;
         while !left.is_empty() && affordable(most_neighbours, left.len()) {
             let before = left.len();
             left.retain(|&state| {

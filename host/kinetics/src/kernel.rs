@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::factor::Factor;
 use crate::graph::{Link, RateGraph};
+use crate::vector::{absolute_dot, absolute_sum, add_scaled, dot};
 
 /// Links are slowed to this multiple of their ends' way to ground. They stay in equilibrium, and
 /// their net flux, a difference of two gross fluxes, keeps six digits.
@@ -10,12 +11,23 @@ const FASTEST_LINK: f64 = 1e10;
 const DIRECTIONS_KEPT: usize = 30;
 const MOST_ITERATIONS: usize = 600;
 
+/// When an iterative solve may stop. Both errors are summed over all states.
+#[derive(Clone, Copy)]
+pub(crate) struct Tolerance {
+    /// For the populations, as the preconditioner estimates their error.
+    pub populations: f64,
+    /// For the imbalance of the fluxes, which is also a strict bound on the error of the populations.
+    pub fluxes: f64,
+}
+
 /// The kernel's states are numbered by their position in `states`.
 pub(crate) struct Kernel {
     states: Vec<usize>,
     capacities: Vec<f64>,
-    /// Each link once, with the state that holds it.
+    /// Each link once, slowed, with the state that holds it.
     links: Vec<(u32, Link)>,
+    /// The same links at their true speed.
+    true_links: Vec<Link>,
     preconditioner: Factor,
 }
 
@@ -29,15 +41,16 @@ impl Kernel {
         let capacities: Vec<f64> = states.iter().map(|&state| graph.capacity(state)).collect();
         let degrees = states.iter().map(|&state| graph.links(state).len());
         let mut sampled = RateGraph::new(capacities.clone(), degrees);
-        let mut links = Vec::new();
+        let (mut links, mut true_links) = (Vec::new(), Vec::new());
         for &state in &states {
             for link in graph.links(state).iter().filter(|link| link.to() > state) {
+                true_links.push(*link);
                 let link = Link {
                     to: positions[link.to()],
-                    ..*link
+                    ..slowed(*link)
                 };
                 links.push((positions[state], link));
-                sampled.connect(positions[state] as usize, slowed(link));
+                sampled.connect(positions[state] as usize, link);
             }
         }
         let mut draw = 0.0;
@@ -50,6 +63,7 @@ impl Kernel {
             states,
             capacities,
             links,
+            true_links,
             preconditioner,
         }
     }
@@ -58,33 +72,40 @@ impl Kernel {
         self.states.is_empty()
     }
 
+    /// Whether any link was slowed to [`FASTEST_LINK`].
+    pub fn is_slowed(&self) -> bool {
+        self.true_links.iter().any(|link| link.out > FASTEST_LINK)
+    }
+
     /// Each link as (state that holds it, link, net flux along it), numbered as in the whole network.
     pub fn fluxes(&self, potentials: &[f64]) -> impl Iterator<Item = (usize, Link, f64)> {
-        self.links.iter().map(|&(from, link)| {
-            let (from, to) = (self.states[from as usize], self.states[link.to()]);
-            (
-                from,
-                Link {
-                    to: to as u32,
-                    ..link
-                },
-                net_flux(link, potentials[from], potentials[to]),
-            )
-        })
+        self.links
+            .iter()
+            .zip(&self.true_links)
+            .map(|(&(from, link), &true_link)| {
+                let from = self.states[from as usize];
+                (
+                    from,
+                    true_link,
+                    net_flux(link, potentials[from], potentials[true_link.to()]),
+                )
+            })
     }
 
     /// Turns the kernel's entries of `values` from injected populations into potentials.
     ///
     /// Generalised conjugate residuals (Eisenstat, Elman and Schultz, SIAM J. Numer. Anal. 1983,
-    /// 20, 345). The residual is population not yet placed, so its sum bounds the summed error.
-    pub fn solve(&self, values: &mut [f64], tolerance: f64) -> Result<(), Error> {
+    /// 20, 345). The residual is the population not yet placed.
+    pub fn solve(&self, values: &mut [f64], tolerance: Tolerance) -> Result<(), Error> {
         let mut residual: Vec<f64> = self.states.iter().map(|&state| values[state]).collect();
         let mut potentials = vec![0.0; residual.len()];
         let mut directions: Vec<(Vec<f64>, Vec<f64>)> = Vec::new();
         for iteration in 0.. {
             let error = absolute_sum(&residual);
             let mut direction = self.approximate_potentials(residual.clone());
-            if error <= tolerance {
+            if error <= tolerance.fluxes
+                && absolute_dot(&self.capacities, &direction) <= tolerance.populations
+            {
                 // The preconditioner conserves population, so this places all that was left.
                 add_scaled(&mut potentials, 1.0, &direction);
                 break;
@@ -151,7 +172,6 @@ fn slowed(link: Link) -> Link {
 }
 
 fn net_flux(link: Link, here: f64, there: f64) -> f64 {
-    let link = slowed(link);
     link.out * here - link.back * there
 }
 
@@ -180,21 +200,4 @@ fn join_sampled(graph: &mut RateGraph, links: &mut [Link], inverse_pivot: f64, d
         }
         running_sums.push(stronger + link.out);
     }
-}
-
-pub(crate) fn absolute_sum(values: &[f64]) -> f64 {
-    values.iter().map(|value| value.abs()).sum()
-}
-
-pub(crate) fn add_scaled(sum: &mut [f64], scale: f64, term: &[f64]) {
-    for (sum, term) in sum.iter_mut().zip(term) {
-        *sum += scale * term;
-    }
-}
-
-fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter()
-        .zip(right)
-        .map(|(left, right)| left * right)
-        .sum()
 }

@@ -20,6 +20,7 @@ mod conditions;
 mod error;
 mod factor;
 mod flood;
+mod fluxes;
 mod graph;
 mod kernel;
 mod landscape;
@@ -28,6 +29,7 @@ mod rcmc;
 mod resolvent;
 mod routes;
 mod traffic;
+mod vector;
 
 pub use conditions::Conditions;
 pub use error::Error;

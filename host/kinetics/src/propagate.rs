@@ -7,8 +7,9 @@
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
-use crate::kernel::{absolute_sum, add_scaled};
+use crate::kernel::Tolerance;
 use crate::resolvent::Resolvent;
+use crate::vector::{absolute_sum, add_scaled};
 use crate::{Conditions, Error, Landscape};
 
 /// t/τ, near the best for the 12 to 30 terms that the tolerances take.
@@ -17,6 +18,8 @@ const MOST_TERMS: usize = 56;
 /// Targets for the error summed over all states, without and with a kernel to iterate on.
 const DIRECT_TOLERANCE: f64 = 1e-8;
 const ITERATIVE_TOLERANCE: f64 = 1e-4;
+/// Most of a flux imbalance lies between states in equilibrium, where it moves no population.
+const IMBALANCE_RATIO: f64 = 100.0;
 const MOST_HALVINGS: u32 = 14;
 
 static SERIES: LazyLock<Vec<Term>> = LazyLock::new(chebyshev_series);
@@ -38,7 +41,7 @@ pub(crate) fn populations(
 ) -> Result<Vec<f64>, Error> {
     let mut intervals: u32 = 1;
     loop {
-        let resolvent = Resolvent::new(
+        let resolvent = Resolvent::of_step(
             landscape,
             conditions.divided(f64::from(intervals)).divided(STEP_RATIO),
         );
@@ -72,8 +75,12 @@ fn advance(
     let mut current = populations;
     let mut error = f64::INFINITY;
     for (order, term) in SERIES.iter().enumerate().skip(1) {
-        let stepped = resolvent
-            .populations(resolvent.potentials(current.clone(), tolerance / term.sensitivity)?);
+        let allowed = tolerance / term.sensitivity;
+        let allowed = Tolerance {
+            populations: allowed,
+            fluxes: IMBALANCE_RATIO * allowed,
+        };
+        let stepped = resolvent.populations(resolvent.potentials(current.clone(), allowed)?);
         let factor = if order == 1 { 1.0 } else { 2.0 };
         for ((next, current), stepped) in previous.iter_mut().zip(&current).zip(stepped) {
             *next = factor * (2.0 * stepped - current) - *next;

@@ -6,11 +6,11 @@
 use crate::factor::Factor;
 use crate::flood::{Ordered, flood};
 use crate::graph::RateGraph;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Tolerance};
 use crate::{Conditions, Error, Landscape};
 
 /// A state with more neighbours than this is left to the kernel ...
-const MOST_NEIGHBOURS: usize = 12;
+const MOST_NEIGHBOURS: usize = 6;
 /// ... unless so few states are left that joining all of them is cheap.
 const SMALLEST_KERNEL: usize = 150;
 
@@ -26,13 +26,21 @@ pub(crate) struct Resolvent {
 
 impl Resolvent {
     /// The step over the whole time of `conditions`.
-    pub fn new(landscape: &Landscape, conditions: Conditions) -> Self {
-        let own_levels = landscape.crossable_levels(conditions);
-        let levels = drain_levels(landscape, &own_levels);
+    pub fn of_step(landscape: &Landscape, conditions: Conditions) -> Self {
+        Self::new(
+            landscape,
+            &landscape.crossable_levels(conditions),
+            conditions,
+        )
+    }
+
+    /// Grounds each state as if by an edge whose top is its entry of `ground_levels`, in kJ/mol.
+    pub fn new(landscape: &Landscape, ground_levels: &[f64], conditions: Conditions) -> Self {
+        let levels = drain_levels(landscape, ground_levels);
         let capacities: Vec<f64> = levels
             .iter()
-            .zip(&own_levels)
-            .map(|(level, own)| conditions.boltzmann_ratio(level - own))
+            .zip(ground_levels)
+            .map(|(level, ground)| conditions.boltzmann_ratio(level - ground))
             .collect();
         let mut graph = RateGraph::of_landscape(landscape, &levels, capacities.clone(), conditions);
         let (factor, left) = Factor::sparsest_first(
@@ -49,8 +57,11 @@ impl Resolvent {
     }
 
     /// Turns populations into the potentials u after the step, each in the unit of its state.
-    /// `tolerance` bounds the summed error of the populations that these stand for.
-    pub fn potentials(&self, mut values: Vec<f64>, tolerance: f64) -> Result<Vec<f64>, Error> {
+    pub fn potentials(
+        &self,
+        mut values: Vec<f64>,
+        tolerance: Tolerance,
+    ) -> Result<Vec<f64>, Error> {
         self.factor.forward(&mut values);
         self.kernel.solve(&mut values, tolerance)?;
         self.factor.backward(&mut values);
@@ -70,13 +81,10 @@ impl Resolvent {
 ///
 /// In this unit every pivot is at least about 1/N and every potential about the chance that the
 /// state is visited. So whatever the span of energies, a number that underflows is negligible.
-fn drain_levels(landscape: &Landscape, own_levels: &[f64]) -> Vec<f64> {
-    let mut levels = own_levels.to_vec();
-    let seeds = own_levels
-        .iter()
-        .map(|&level| Ordered(level))
-        .zip(0..)
-        .collect();
+fn drain_levels(landscape: &Landscape, ground_levels: &[f64]) -> Vec<f64> {
+    let mut levels = ground_levels.to_vec();
+    let seeds = ground_levels.iter().map(|&level| Ordered(level)).zip(0..);
+    let seeds = seeds.filter(|(level, _)| level.0 < f64::INFINITY).collect();
     flood(landscape, seeds, |state, Ordered(level), exits, queue| {
         levels[state] = level;
         for exit in exits {

@@ -1,15 +1,21 @@
-//! Net fluxes of one implicit Euler step, taken from its elimination.
-//!
-//! The net flux on a fast edge is a tiny difference of two huge gross fluxes, so it is never
-//! computed that way. The elimination is undone instead, and the flux on each link that bypassed a
-//! state is routed back through that state. Every term is then itself a net flux, at most about 1.
+//! How much population passes through each state and edge.
 
+use petgraph::unionfind::UnionFind;
+
+use crate::fluxes::Fluxes;
 use crate::graph::Link;
+use crate::kernel::Tolerance;
 use crate::resolvent::Resolvent;
+use crate::vector::add_scaled;
 use crate::{Conditions, Error, Landscape};
 
-/// The summed error allowed where the step is solved by iteration.
-const TOLERANCE: f64 = 1e-7;
+const TOLERANCE: Tolerance = Tolerance {
+    populations: 1e-6,
+    fluxes: 1e-6,
+};
+/// Edges that are this much faster than their way to ground are solved again if the kernel slowed
+/// any link. The slowed links are 1e7 times faster still, so the other edges hardly notice them.
+const FAST_EDGE: f64 = 1e3;
 
 /// Where population went; see [`Landscape::traffic`].
 ///
@@ -30,32 +36,25 @@ pub(crate) fn traffic(
     initial: Vec<f64>,
     conditions: Conditions,
 ) -> Result<Traffic, Error> {
-    let mut through_edges = vec![0.0; landscape.edges.len()];
-    let mut through_states = initial.clone();
     if conditions.time_s == 0.0 {
+        let through_edges = vec![0.0; landscape.edges.len()];
         return Ok(Traffic {
-            populations: initial,
-            through_states,
+            populations: initial.clone(),
+            through_states: initial,
             through_edges,
         });
     }
-    let resolvent = Resolvent::new(landscape, conditions);
-    let potentials = resolvent.potentials(initial.clone(), TOLERANCE)?;
-    let fluxes = Fluxes::new(&resolvent, initial.clone(), &potentials);
-    for step in landscape.steps() {
-        let flux = fluxes.along(
-            step.from,
-            Link::of_step(step, &resolvent.levels, conditions),
-        );
-        through_edges[step.edge] = flux;
-        let fed = if flux > 0.0 { step.to } else { step.from };
-        // Net flux runs down the potential and so never returns; only rounding could exceed 1.
-        through_states[fed] = (through_states[fed] + flux.abs()).min(1.0);
+    let resolvent = Resolvent::of_step(landscape, conditions);
+    let (mut populations, through_edges) = flow(landscape, resolvent, initial.clone(), conditions)?;
+    let mut through_states = initial;
+    for (&(from, to, _), &flux) in landscape.edges.iter().zip(&through_edges) {
+        through_states[if flux > 0.0 { to } else { from }] += flux.abs();
     }
-    let mut populations = resolvent.populations(potentials);
-    populations
-        .iter_mut()
-        .for_each(|population| *population = population.max(0.0));
+    // These bounds hold exactly, since net flux runs down the potential and never returns.
+    for (through, population) in through_states.iter_mut().zip(&mut populations) {
+        *population = population.clamp(0.0, 1.0);
+        *through = through.clamp(*population, 1.0);
+    }
     Ok(Traffic {
         populations,
         through_states,
@@ -63,73 +62,74 @@ pub(crate) fn traffic(
     })
 }
 
-/// The net flux on every link of the elimination, held by the end that was eliminated first.
-struct Fluxes {
-    /// The order of elimination. The kernel's states come last, in their own order.
-    ranks: Vec<usize>,
-    /// Where each state's entries lie in `entries`. They are sorted by neighbour.
-    rows: Vec<std::ops::Range<usize>>,
-    entries: Vec<(Link, f64)>,
+/// What each state retains of `injected`, and the net flux along each edge.
+///
+/// Where the kernel slowed links, what a group of fast edges carries between its states is right,
+/// but not which of them carries it. So those edges are then solved as a network of their own.
+fn flow(
+    landscape: &Landscape,
+    resolvent: Resolvent,
+    injected: Vec<f64>,
+    conditions: Conditions,
+) -> Result<(Vec<f64>, Vec<f64>), Error> {
+    let potentials = resolvent.potentials(injected.clone(), TOLERANCE)?;
+    let fluxes = Fluxes::new(&resolvent, injected.clone(), &potentials);
+    let retained = resolvent.populations(potentials);
+    let mut unplaced = injected;
+    add_scaled(&mut unplaced, -1.0, &retained);
+    let mut through_edges = vec![0.0; landscape.edges.len()];
+    let mut fast_edges = Vec::new();
+    let is_slowed = resolvent.kernel.is_slowed();
+    for step in landscape.steps() {
+        let link = Link::of_step(step, &resolvent.levels, conditions);
+        if is_slowed && link.out > FAST_EDGE {
+            fast_edges.push(step.edge);
+        } else {
+            let flux = fluxes.along(step.from, link);
+            through_edges[step.edge] = flux;
+            unplaced[step.from] -= flux;
+            unplaced[step.to] += flux;
+        }
+    }
+    drop((resolvent, fluxes));
+    if !fast_edges.is_empty() {
+        let fast = Landscape {
+            free_energies_kj_mol: landscape.free_energies_kj_mol.clone(),
+            edges: fast_edges
+                .iter()
+                .map(|&edge| landscape.edges[edge])
+                .collect(),
+        };
+        let resolvent = Resolvent::new(&fast, &grounded_at_lowest(&fast), conditions);
+        let (_, through_fast) = flow(&fast, resolvent, unplaced, conditions)?;
+        for (edge, flux) in fast_edges.into_iter().zip(through_fast) {
+            through_edges[edge] = flux;
+        }
+    }
+    Ok((retained, through_edges))
 }
 
-impl Fluxes {
-    /// For an eliminated state i with handed-on population Q_i and capacity g_i, the flux to a is
-    /// w_ia (u_i − u_a) = b_a Q_i − b_a g_i u_a + Σ_c (flux from c to a on the bypass of i).
-    fn new(resolvent: &Resolvent, mut handed_on: Vec<f64>, potentials: &[f64]) -> Self {
-        let (factor, states) = (&resolvent.factor, potentials.len());
-        factor.forward(&mut handed_on);
-        let mut fluxes = Self {
-            ranks: (states..2 * states).collect(),
-            rows: vec![0..0; states],
-            entries: Vec::new(),
-        };
-        let kernel: Vec<_> = resolvent.kernel.fluxes(potentials).collect();
-        for row in kernel.chunk_by(|a, b| a.0 == b.0) {
-            fluxes.insert(row[0].0, row.iter().map(|&(_, link, flux)| (link, flux)));
-        }
-        let mut row = Vec::new();
-        for (rank, pivot) in factor.pivots().iter().enumerate().rev() {
-            row.extend(factor.links(pivot).map(|link| {
-                let given = link.out * pivot.inverse * handed_on[pivot.state];
-                (
-                    link,
-                    given - link.back * pivot.retained * potentials[link.to()],
-                )
-            }));
-            for first in 0..row.len() {
-                for second in 0..first {
-                    let (link, onward) = (row[first].0, row[second].0);
-                    let flux = fluxes.along(link.to(), link.bypass(onward, pivot.inverse));
-                    row[first].1 -= flux;
-                    row[second].1 += flux;
-                }
-            }
-            fluxes.ranks[pivot.state] = rank;
-            fluxes.insert(pivot.state, row.drain(..));
-        }
-        fluxes
+/// Ground levels that connect only the lowest state of each connected group to ground.
+/// What is injected into a group sums to zero, so that state takes up nothing but rounding.
+fn grounded_at_lowest(landscape: &Landscape) -> Vec<f64> {
+    let energies = &landscape.free_energies_kj_mol;
+    let mut groups = UnionFind::new(energies.len());
+    for &(from, to, _) in &landscape.edges {
+        groups.union(from, to);
     }
-
-    fn insert(&mut self, state: usize, row: impl Iterator<Item = (Link, f64)>) {
-        let first = self.entries.len();
-        self.entries.extend(row);
-        self.entries[first..].sort_unstable_by_key(|(link, _)| link.to);
-        self.rows[state] = first..self.entries.len();
-    }
-
-    /// The flux from `from` along `part`, one of the parallel links that were merged into one.
-    /// These share their flux by conductance.
-    fn along(&self, from: usize, part: Link) -> f64 {
-        if self.ranks[from] > self.ranks[part.to()] {
-            return -self.along(part.to(), part.reversed(from));
+    let groups = groups.into_labeling();
+    let mut lowest = groups.clone();
+    for (state, &group) in groups.iter().enumerate() {
+        if energies[state] < energies[lowest[group]] {
+            lowest[group] = state;
         }
-        let row = &self.entries[self.rows[from].clone()];
-        let (whole, flux) = row[row.partition_point(|(link, _)| link.to < part.to)];
-        let conductance = whole.out + whole.back;
-        if conductance > 0.0 {
-            flux * ((part.out + part.back) / conductance)
+    }
+    let level = |(state, &group): (usize, &usize)| {
+        if lowest[group] == state {
+            energies[state]
         } else {
-            0.0
+            f64::INFINITY
         }
-    }
+    };
+    groups.iter().enumerate().map(level).collect()
 }

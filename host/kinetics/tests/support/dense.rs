@@ -2,10 +2,7 @@
 
 use afirhost_kinetics::{Conditions, Landscape};
 
-use super::GAS_CONSTANT;
-
-/// k_B/h in 1/(s K), CODATA 2018.
-const BOLTZMANN_OVER_PLANCK: f64 = 2.083_661_912e10;
+use super::{BOLTZMANN_OVER_PLANCK, GAS_CONSTANT};
 
 /// Squares the transition matrix of a step 1e9 times shorter than any lifetime. All entries are
 /// positive and rows are rescaled to sum to 1, so stiffness costs no digits. Good to about 1e-9.

@@ -7,7 +7,9 @@ pub mod networks;
 use afirhost_kinetics::{Conditions, Landscape, Traffic};
 
 /// In kJ/(mol K), CODATA 2018.
-pub const GAS_CONSTANT: f64 = 8.314_462_618e-3;
+pub const GAS_CONSTANT: f64 = 8.314_462_618_153e-3;
+/// k_B/h in 1/(s K), CODATA 2018.
+pub const BOLTZMANN_OVER_PLANCK: f64 = 2.083_661_912_333e10;
 
 pub fn at(temperature_k: f64, time_s: f64) -> Conditions {
     Conditions {
