@@ -9,12 +9,12 @@ use afirhost_sdk::units::angstrom;
 use crate::colours;
 use crate::geometry::{Vector, direction, points};
 use crate::graph::Graph;
-use crate::periodic::{BORON, CARBON, HYDROGEN, is_ionic_metal, is_metal};
+use crate::periodic::{BORON, CARBON, HYDROGEN, is_donor, is_ionic_metal, is_metal};
 
 /// The longest stretch of a bond between two non-metals: C–C up to 1.90 Å.
 const COVALENT_STRETCH: f64 = angstrom(0.38);
-/// The longest stretch of a bond to a metal: Rh–C up to 2.60 Å.
-const METAL_STRETCH: f64 = angstrom(0.42);
+/// The longest stretch of a bond to a metal: Rh–C up to 2.63 Å.
+const METAL_STRETCH: f64 = angstrom(0.45);
 /// The longest stretch of a bond from a metal to hydrogen: Rh–H up to 2.05 Å.
 const HYDRIDE_STRETCH: f64 = angstrom(0.32);
 /// Added to the radii for H–H, which is far longer than twice the radius that hydrogen has beside
@@ -22,12 +22,17 @@ const HYDRIDE_STRETCH: f64 = angstrom(0.32);
 const DIHYDROGEN_ALLOWANCE: f64 = angstrom(0.15);
 /// A hydrogen is shared between two non-metals only if their stretches differ by less than this.
 const SHARED_HYDROGEN_MARGIN: f64 = angstrom(0.12);
+/// H2 that touches a metal with one end only is bound up to this stretch: Rh–H up to 1.85 Å.
+const END_ON_STRETCH: f64 = angstrom(0.12);
 /// A fifth contact of a carbon is no bond if it is stretched by more than this.
 const FIFTH_BOND_STRETCH: f64 = angstrom(0.22);
 /// A contact is the diagonal of an angle wider than 82°, whose cosine this is, ...
 const DIAGONAL_COSINE: f64 = 0.139;
 /// ... if it is also stretched by this much more than both of the angle's arms.
 const DIAGONAL_MARGIN: f64 = angstrom(0.12);
+/// Long bonds to a metal make the angles of a four-membered ring narrow. There a contact is a
+/// diagonal if it is stretched by this much more than the ring's bonds to the metal.
+const METALLACYCLE_MARGIN: f64 = angstrom(0.18);
 
 /// Which atoms are bonded to which.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -143,13 +148,21 @@ impl<'a> Atoms<'a> {
     }
 
     /// Whether `atom` is a hydrogen that belongs to a non-metal other than `partner`. That rules
-    /// out hydrogen bonds and agostic contacts. H–H and B–H still bind to metals.
+    /// out hydrogen bonds and agostic contacts. B–H still binds to metals, and so does H–H unless it
+    /// merely points at one.
     fn hydrogen_is_taken(&self, graph: &Graph, atom: usize, partner: usize) -> bool {
         let takes = |&owner: &usize| {
             if owner == partner || self.is_metal(owner) {
                 false
             } else if self.is_metal(partner) {
-                !matches!(self.numbers[owner], HYDROGEN | BORON)
+                match self.numbers[owner] {
+                    BORON => false,
+                    HYDROGEN => {
+                        !graph.contains(owner, partner)
+                            && self.stretch(atom, partner) > END_ON_STRETCH
+                    }
+                    _ => true,
+                }
             } else {
                 self.stretch(atom, owner) + SHARED_HYDROGEN_MARGIN < self.stretch(atom, partner)
             }
@@ -160,15 +173,43 @@ impl<'a> Atoms<'a> {
     /// Whether `i` and `j` are near only because both are bonded to a third atom, as across a
     /// four-membered ring, between cis ligands, or between the cations of a salt.
     fn is_diagonal(&self, graph: &Graph, i: usize, j: usize) -> bool {
-        let cations = is_ionic_metal(self.numbers[i]) && is_ionic_metal(self.numbers[j]);
-        let mut corners = graph.neighbors(i).iter().filter(|&&k| graph.contains(j, k));
-        corners.any(|&corner| {
-            let arm = |end: usize| direction(self.points[corner], self.points[end]);
-            let longer_arm = self.stretch(corner, i).max(self.stretch(corner, j));
-            (cations && !self.is_metal(corner))
-                || (arm(i).dot(&arm(j)) < DIAGONAL_COSINE
-                    && self.stretch(i, j) > longer_arm + DIAGONAL_MARGIN)
-        })
+        let mut corners = graph
+            .neighbors(i)
+            .iter()
+            .copied()
+            .filter(|&k| graph.contains(j, k));
+        let ring_corners = corners
+            .clone()
+            .filter(|&corner| self.is_corner_of_ring(corner, i, j));
+        ring_corners.count() >= 2 || corners.any(|corner| self.is_wide_corner(corner, i, j))
+    }
+
+    /// Whether `corner` alone accounts for the contact between `i` and `j`.
+    fn is_wide_corner(&self, corner: usize, i: usize, j: usize) -> bool {
+        if is_ionic_metal(self.numbers[i]) && is_ionic_metal(self.numbers[j]) {
+            return !self.is_metal(corner);
+        }
+        let arm = |end: usize| direction(self.points[corner], self.points[end]);
+        let longer_arm = self.stretch(corner, i).max(self.stretch(corner, j));
+        arm(i).dot(&arm(j)) < DIAGONAL_COSINE && self.stretch(i, j) > longer_arm + DIAGONAL_MARGIN
+    }
+
+    /// Whether two corners like this one make a four-membered ring with `i` and `j` across it.
+    /// Such a ring has narrow angles if it holds a metal or two bridging hydrogens.
+    fn is_corner_of_ring(&self, corner: usize, i: usize, j: usize) -> bool {
+        let exceeds_arm =
+            |metal: usize, margin: f64| self.stretch(i, j) > self.stretch(corner, metal) + margin;
+        let (metal, other) = if self.is_metal(i) { (i, j) } else { (j, i) };
+        if !self.is_metal(metal) {
+            self.numbers[corner] == HYDROGEN
+        } else if self.is_metal(other) {
+            exceeds_arm(metal, METALLACYCLE_MARGIN) && exceeds_arm(other, METALLACYCLE_MARGIN)
+        } else {
+            // A carboxylate, nitrate or amidinate binds through its two donor atoms.
+            let chelates =
+                is_donor(self.numbers[corner]) && self.numbers[corner] != self.numbers[other];
+            exceeds_arm(metal, if chelates { 0.0 } else { METALLACYCLE_MARGIN })
+        }
     }
 
     /// Whether `atom` is a carbon with four better bonds than the one to `partner`. Bonds to

@@ -19,7 +19,8 @@ pub fn unordered_hash(words: impl Iterator<Item = u64>) -> u64 {
     words.fold(0, u64::wrapping_add)
 }
 
-/// Mixes each vertex's colour with its neighbours' until that tells no more vertices apart.
+/// Mixes each vertex's colour with its neighbours' until that tells no more vertices apart. The
+/// colours must come from [`mix`], as neighbours' colours are summed.
 pub fn refine(graph: &Graph, colours: &mut [u64]) {
     let mut next = colours.to_vec();
     let mut count = count_distinct(&mut next);

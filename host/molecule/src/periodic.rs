@@ -27,6 +27,17 @@ pub fn is_heavy_donor(number: u8) -> bool {
     matches!(number, 15 | 16 | 33 | 34 | 51 | 52)
 }
 
+/// The most bonds that SMILES readers allow a neutral atom; `None` for most metals.
+pub fn highest_valence(number: u8) -> Option<usize> {
+    match number {
+        4 => Some(2),
+        13 | 31 | 49 => Some(3),
+        50 | 82 => Some(4),
+        83 => Some(5),
+        _ => valences(number).last().copied(),
+    }
+}
+
 /// The valences of a neutral non-metal, lowest first; none for a metal.
 pub fn valences(number: u8) -> &'static [usize] {
     match number {

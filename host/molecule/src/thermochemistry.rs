@@ -1,6 +1,6 @@
 //! The Gibbs energy of an ideal gas of rigid rotors and harmonic oscillators.
 //!
-//! G − E = kT − kT ln q, with the partition function q of one molecule in the volume kT/p. The
+//! G − E = −kT ln q, with the partition function q of one molecule in the volume kT/p. The
 //! formulas are the textbook ones in atomic units (ħ = 1), with kT in hartree.
 
 use std::f64::consts::{PI, TAU};
@@ -36,7 +36,7 @@ pub fn free_energy_correction(
         .wavenumbers
         .iter()
         .map(|&mode| oscillator_free_energy(mode, kt));
-    kt * (1.0 - rigid.ln()) + modes.sum::<f64>()
+    modes.sum::<f64>() - kt * rigid.ln()
 }
 
 /// q = (M kT/2π)^(3/2) kT/p

@@ -189,3 +189,79 @@ impl Search<'_> {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::graph::Graph;
+
+    /// The certificate of an uncoloured graph.
+    fn certificate(len: usize, edges: impl Iterator<Item = (usize, usize)> + Clone) -> Certificate {
+        let graph = Graph::new(len, edges);
+        number(&StereoGraph {
+            graph,
+            colours: vec![mix(0, 0); len],
+            parities: vec![],
+            trans_pairs: vec![],
+        })
+        .certificate
+    }
+
+    fn all_pairs(len: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
+        (0..len).flat_map(|j| (0..j).map(move |i| (i, j)))
+    }
+
+    /// OEIS A001349.
+    #[test]
+    fn there_are_112_connected_graphs_on_six_vertices() {
+        let edges = |bits: u32| {
+            all_pairs(6)
+                .enumerate()
+                .filter(move |(k, _)| bits >> k & 1 == 1)
+                .map(|(_, edge)| edge)
+        };
+        let connected =
+            (0..1 << 15).filter(|&bits| Graph::new(6, edges(bits)).components().len() == 1);
+        assert_eq!(
+            BTreeSet::from_iter(connected.map(|bits| certificate(6, edges(bits)))).len(),
+            112
+        );
+    }
+
+    /// The two are strongly regular with equal parameters, so refinement cannot tell them apart.
+    /// In the graph that joins them, vertices of equal colour then lie in different orbits.
+    #[test]
+    fn the_rook_and_shrikhande_graphs_differ_in_any_numbering() {
+        let step = |(i, j): (usize, usize)| ((4 + i / 4 - j / 4) % 4, (4 + i % 4 - j % 4) % 4);
+        let rook = all_pairs(16).filter(|&edge| matches!(step(edge), (0, _) | (_, 0)));
+        let shrikhande = all_pairs(16)
+            .filter(|&edge| matches!(step(edge), (0, 1 | 3) | (1 | 3, 0) | (1, 1) | (3, 3)));
+        assert!(certificate(16, rook.clone()) != certificate(16, shrikhande.clone()));
+
+        let joined = rook
+            .chain(shrikhande.map(|(i, j)| (i + 16, j + 16)))
+            .chain((0..32).map(|i| (i, 32)));
+        let renumbered = |factor: usize| {
+            let rename = move |vertex: usize| (vertex + 7) * factor % 33;
+            certificate(33, joined.clone().map(move |(i, j)| (rename(i), rename(j))))
+        };
+        assert_eq!(
+            BTreeSet::from([1, 2, 5, 7, 13, 20, 32].map(renumbered)).len(),
+            1
+        );
+    }
+
+    /// Thirty triangles on one vertex have 30! × 2³⁰ automorphisms.
+    #[test]
+    fn a_huge_automorphism_group_is_not_enumerated() {
+        let windmill = |gap: usize| {
+            let blade = move |k: usize| if gap == 1 { 2 * k + 1 } else { k + 1 };
+            (0..30)
+                .map(blade)
+                .flat_map(move |i| [(0, i), (0, i + gap), (i, i + gap)])
+        };
+        assert!(certificate(61, windmill(1)) == certificate(61, windmill(30)));
+    }
+}

@@ -5,8 +5,8 @@ use super::stereo_graph::{Kind, Parity, StereoGraph, TransPair};
 use crate::geometry::{Vector, centroid, direction, signed_volume, triple_product};
 use crate::periodic::is_ionic_metal;
 
-/// Two ligands are trans beyond 145°, whose cosine this is.
-const TRANS_COSINE: f64 = -0.819;
+/// Two ligands are trans beyond 135°, whose cosine this is: midway between cis and trans.
+const TRANS_COSINE: f64 = -std::f64::consts::FRAC_1_SQRT_2;
 /// The ligands have no hand if the volume that decides it is smaller than this.
 const FLAT_VOLUME: f64 = 0.4;
 

@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 
 use super::Molecule;
 use super::pi_bonds::FreeValences;
-use crate::periodic::{BORON, CARBON, HYDROGEN, NITROGEN, OXYGEN, is_heavy_donor, valences};
+use crate::periodic::{
+    BORON, CARBON, HYDROGEN, NITROGEN, OXYGEN, highest_valence, is_heavy_donor, valences,
+};
 
 /// A Lewis structure: a function of the numbered graph, so canonical if the numbering is.
 pub struct Lewis<'a> {
@@ -42,6 +44,16 @@ impl<'a> Lewis<'a> {
 
     pub fn order(&self, i: usize, j: usize) -> usize {
         self.orders.get(&(i.min(j), i.max(j))).copied().unwrap_or(1)
+    }
+
+    /// Whether a bond is a lone pair given by `donor` to `metal`.
+    pub fn is_dative(&self, donor: usize, metal: usize) -> bool {
+        self.order(donor, metal) == 0 && highest_valence(self.number(metal)).is_none()
+    }
+
+    /// Whether a bond has order zero without being dative.
+    pub fn is_unspecified(&self, i: usize, j: usize) -> bool {
+        self.order(i, j) == 0 && !self.is_dative(i, j) && !self.is_dative(j, i)
     }
 
     /// The sum of the orders of an atom's bonds.
@@ -129,15 +141,10 @@ impl<'a> Lewis<'a> {
     /// Bonds from phosphorus and sulfur to metals stay single, as SMILES has room for them.
     fn shed_surplus_bonds(&mut self, atom: usize) {
         let number = self.number(atom);
-        let neutral = match (valences(number).last(), number) {
-            (Some(&highest), _) => highest,
-            (None, 4) => 2,
-            (None, 13 | 31 | 49) => 3,
-            (None, 50 | 82) => 4,
-            (None, 83 | 84) => 5,
-            (None, _) => return,
+        let Some(neutral) = highest_valence(number) else {
+            return;
         };
-        let charged = neutral + usize::from(matches!(number, BORON | NITROGEN | OXYGEN));
+        let charged = neutral + usize::from(matches!(number, HYDROGEN | BORON | NITROGEN | OXYGEN));
         while self.valence(atom) > neutral + usize::from(self.charges[atom] > 0) {
             let bonded = self
                 .neighbors(atom)
@@ -153,10 +160,10 @@ impl<'a> Lewis<'a> {
         }
     }
 
-    /// Ammonium, oxonium, phosphonium, sulfonium and borate.
+    /// Ammonium, oxonium, phosphonium, sulfonium, shared protons and borate.
     fn charge_onium(&mut self, atom: usize) {
         let number = self.number(atom);
-        let is_onium = matches!(number, NITROGEN | OXYGEN)
+        let is_onium = matches!(number, HYDROGEN | NITROGEN | OXYGEN)
             || (is_heavy_donor(number) && self.molecule.metals_on(atom).next().is_none());
         if (is_onium || number == BORON) && self.valence(atom) == valences(number)[0] + 1 {
             self.charges[atom] = if is_onium { 1 } else { -1 };

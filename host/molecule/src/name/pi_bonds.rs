@@ -21,18 +21,30 @@ pub struct FreeValences<'a> {
 
 impl<'a> FreeValences<'a> {
     pub fn of(molecule: &'a Molecule) -> Self {
-        let (mut owners, mut optional) = (Vec::new(), Vec::new());
-        for (atom, &number) in molecule.numbers.iter().enumerate() {
-            let valence = valences(number).first().copied().unwrap_or(0);
-            let left_after = |bonds: usize| valence.saturating_sub(bonds).min(MOST_PI_BONDS);
-            let degree = molecule.graph.degree(atom);
-            let dative = if is_donor(number) {
+        let graph = &molecule.graph;
+        let may_be_dative = |atom: usize| {
+            if is_donor(molecule.numbers[atom]) {
                 molecule.metals_on(atom).count()
             } else {
                 0
-            };
-            for k in 0..left_after(degree - dative) {
-                if k >= left_after(degree) {
+            }
+        };
+        let available = |atom: usize| {
+            let valence = valences(molecule.numbers[atom]).first().unwrap_or(&0);
+            valence
+                .saturating_sub(graph.degree(atom) - may_be_dative(atom))
+                .min(MOST_PI_BONDS)
+        };
+        let (mut owners, mut optional) = (Vec::new(), Vec::new());
+        for atom in 0..molecule.len() {
+            // A valence that no neighbour could take up would only hide a better pairing in a tie.
+            let offered = graph
+                .neighbors(atom)
+                .iter()
+                .map(|&other| available(other))
+                .sum();
+            for _ in 0..available(atom).min(offered) {
+                if may_be_dative(atom) > 0 {
                     optional.push(owners.len());
                 }
                 owners.push(atom);

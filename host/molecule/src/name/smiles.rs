@@ -37,9 +37,9 @@ impl Writer<'_> {
             let index =
                 if let Some(index) = rings.iter().position(|&ring| ring == Some((partner, atom))) {
                     closed.push(index);
+                    text.push_str(self.bond_symbol(atom, partner));
                     index
                 } else {
-                    text.push_str(self.bond_symbol(atom, partner));
                     let index = rings
                         .iter()
                         .position(Option::is_none)
@@ -71,9 +71,14 @@ impl Writer<'_> {
     }
 
     fn bond_symbol(&self, from: usize, to: usize) -> &'static str {
-        self.slashes
-            .symbol(from, to)
-            .unwrap_or_else(|| ["~", "", "=", "#"][self.lewis.order(from, to)])
+        match self.lewis.order(from, to) {
+            0 if self.lewis.is_dative(from, to) => "->",
+            0 if self.lewis.is_dative(to, from) => "<-",
+            0 => "~",
+            1 => self.slashes.symbol(from, to).unwrap_or(""),
+            2 => "=",
+            _ => "#",
+        }
     }
 
     fn write_atom(&self, atom: usize, text: &mut String) {

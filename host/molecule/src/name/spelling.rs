@@ -63,7 +63,7 @@ impl Spelling {
                 is_written[atom] = true;
             }
         }
-        let traversal = &Traversal::new(molecule, &classes, &is_written);
+        let traversal = &Traversal::new(molecule, lewis, &classes, &is_written);
         // What is not written comes after all that is, in canonical order.
         let mut places: Vec<_> = (order.len()..2 * order.len()).collect();
         traversal

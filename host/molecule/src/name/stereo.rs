@@ -152,17 +152,17 @@ fn drop_false_parities(stereo: &mut StereoGraph) -> bool {
         .retain(|parity| !parity.exchanges().filter(alike).any(|(a, _)| !in_core[a]));
     if stereo.parities.len() == count {
         let mut original = None;
-        let mut indices = 0..;
-        stereo.parities.retain(|parity| {
-            let index = indices.next().unwrap_or_default();
-            if !parity.exchanges().any(|pair| alike(&pair)) {
+        let mut is_real = |index: usize| {
+            if !pinned.parities[index].exchanges().any(|pair| alike(&pair)) {
                 return true;
             }
             let mut reversed = pinned.clone();
             reversed.parities[index].sign ^= true;
             let original = original.get_or_insert_with(|| canonical::number(&pinned).certificate);
             canonical::number(&reversed).certificate != *original
-        });
+        };
+        let real = (0..count).filter(|&index| is_real(index));
+        stereo.parities = real.map(|index| pinned.parities[index].clone()).collect();
     }
     stereo.parities.len() < count
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Molecule;
+use super::lewis::Lewis;
 use crate::periodic::CARBON;
 
 /// A depth-first spanning tree of the atoms that are written.
@@ -18,8 +19,9 @@ pub struct Traversal {
 
 impl Traversal {
     /// Ties are broken by `classes` and then by atom number, so that the stereoisomers of one
-    /// structure are walked alike.
-    pub fn new(molecule: &Molecule, classes: &[u64], is_written: &[bool]) -> Self {
+    /// structure are walked alike. Unspecified bonds are taken first, since RDKit reads one that
+    /// closes a ring as single.
+    pub fn new(molecule: &Molecule, lewis: &Lewis, classes: &[u64], is_written: &[bool]) -> Self {
         let graph = &molecule.graph;
         let neighbors: Vec<Vec<usize>> = (0..molecule.len())
             .map(|atom| {
@@ -31,6 +33,7 @@ impl Traversal {
                     .collect();
                 written.sort_by_key(|&other| {
                     (
+                        !lewis.is_unspecified(atom, other),
                         molecule.is_metal(other),
                         Reverse(molecule.numbers[other]),
                         classes[other],

@@ -26,6 +26,9 @@ pub struct Plan {
     anchors: Option<[usize; 2]>,
     /// Every atom, after the bonded atom through which it is reached.
     visits: Vec<Visit>,
+    /// Bonded atoms that can trade places, as in H2. They are close enough for the nearest image of
+    /// one to be the better image of the other.
+    twins: Vec<(usize, usize)>,
 }
 
 impl Plan {
@@ -60,7 +63,16 @@ impl Plan {
             .filter_map(|atoms| atoms.into_iter().min_by_key(|&atom| class_sizes[atom]))
             .flat_map(|root| bonds.graph.walk(root, |_, _| true))
             .collect();
-        Self { anchors, visits }
+        let are_twins = |&(i, j): &(usize, usize)| {
+            classes[i] == classes[j]
+                && bonds.graph.other_neighbors(i, j) == bonds.graph.other_neighbors(j, i)
+        };
+        let twins = bonds.pairs().filter(are_twins).collect();
+        Self {
+            anchors,
+            visits,
+            twins,
+        }
     }
 }
 
@@ -187,6 +199,13 @@ impl Search<'_> {
             }
             permutation[atom] = nearest?;
             taken[permutation[atom]] = true;
+        }
+        for &(i, j) in &self.from.plan.twins {
+            let bond = orientation * (self.from.offsets[j] - self.from.offsets[i]);
+            if bond.dot(&(self.to.offsets[permutation[j]] - self.to.offsets[permutation[i]])) < 0.0
+            {
+                permutation.swap(i, j);
+            }
         }
         Some(permutation)
     }
