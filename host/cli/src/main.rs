@@ -1,1 +1,5 @@
-fn main() {}
+//! The `afirhost` program.
+
+fn main() -> std::process::ExitCode {
+    afirhost::run()
+}

@@ -1,0 +1,66 @@
+//! The config: read, overridden by flags, and checked before any work starts.
+
+mod document;
+mod kinetics;
+mod search;
+mod section;
+mod settings;
+mod targets;
+mod value;
+
+use afirhost_runtime::Calculator;
+
+pub use kinetics::{KineticsConfig, method};
+pub use search::{Navigation, Scorer, SearchConfig};
+pub use settings::Settings;
+
+use crate::args::Common;
+use crate::failure::{Failure, Result};
+use crate::input::{TextFile, xyz};
+use crate::system::System;
+
+/// All that a search needs, in hartree, bohr, kelvin and seconds, with atoms counted from 0.
+pub struct Config {
+    pub system: System,
+    /// Ascending, without repeats.
+    pub target_atoms: Vec<usize>,
+    pub calculator: Calculator,
+    pub search: SearchConfig,
+    pub kinetics: KineticsConfig,
+}
+
+impl Config {
+    /// Reads `--config` with its geometry and plugins.
+    pub fn load(common: &Common) -> Result<Self> {
+        let settings = Settings::read(common)?;
+        let file = settings.geometry_file()?;
+        let frame = only_frame(&file)?;
+        let calculator = settings.calculator()?;
+        let system = System::new(&file, &frame, &settings.electrons, &calculator)?;
+        let target_atoms = match settings.target_atoms {
+            None => (0..system.atomic_numbers.len()).collect(),
+            Some(stated) => targets::select(&stated.value, &system.atomic_numbers)
+                .map_err(|failure| failure.at(stated.place))?,
+        };
+        Ok(Self {
+            system,
+            target_atoms,
+            calculator,
+            search: settings.search,
+            kinetics: settings.kinetics,
+        })
+    }
+}
+
+/// The frame that a search starts from.
+pub fn only_frame(file: &TextFile) -> Result<xyz::Frame> {
+    let mut frames = xyz::frames(file)?;
+    if let Some(second) = frames.get(1) {
+        return Err(Failure::new(
+            "a second frame starts here, but a search starts from one geometry",
+        )
+        .fix("keep one frame, with all the reactants in it")
+        .at(file.line(second.comment_line - 1)));
+    }
+    Ok(frames.remove(0))
+}
