@@ -43,37 +43,6 @@ impl Factor {
         links
     }
 
-    /// Gaussian elimination of an implicit Euler step, fewest neighbours first.
-    ///
-    /// The pivot is the capacity plus the rates of leaving, so it needs no subtraction (Grassmann,
-    /// Taksar and Heyman's rule). `join` connects the neighbours of each state removed. Stops once
-    /// `affordable(neighbours, states left)` fails, and returns the states left.
-    pub fn sparsest_first(
-        graph: &mut RateGraph,
-        affordable: impl Fn(usize, usize) -> bool,
-        mut join: impl FnMut(&mut RateGraph, &mut [Link], f64),
-    ) -> (Self, Vec<usize>) {
-        let mut factor = Self::default();
-        let mut left: Vec<usize> = (0..graph.state_count()).collect();
-        let mut most_neighbours = 1;
-        while !left.is_empty() && affordable(most_neighbours, left.len()) {
-            let before = left.len();
-            left.retain(|&state| {
-                if graph.links(state).len() > most_neighbours {
-                    return true;
-                }
-                let inverse = 1.0 / (graph.capacity(state) + graph.exit_rate(state));
-                let mut links = factor.eliminate(graph, state, inverse);
-                join(graph, &mut links, inverse);
-                false
-            });
-            if 4 * (before - left.len()) < before {
-                most_neighbours += 1 + most_neighbours / 4;
-            }
-        }
-        (factor, left)
-    }
-
     pub fn pivots(&self) -> &[Pivot] {
         &self.pivots
     }

@@ -111,6 +111,15 @@ impl RateGraph {
         self.append(link.to(), link.reversed(from));
     }
 
+    /// Adds a link at its lower-numbered end only, which is enough if states go in that order.
+    pub fn connect_at_first(&mut self, from: usize, link: Link) {
+        if from < link.to() {
+            self.append(from, link);
+        } else {
+            self.append(link.to(), link.reversed(from));
+        }
+    }
+
     /// The links of a state, one for each neighbour that is left.
     pub fn links(&mut self, state: usize) -> &[Link] {
         if self.status[state] == Status::Untidy {
@@ -122,6 +131,12 @@ impl RateGraph {
     /// The sum of the rates of leaving a state.
     pub fn exit_rate(&mut self, state: usize) -> f64 {
         self.links(state).iter().map(|link| link.out).sum()
+    }
+
+    /// 1/W for an implicit Euler step. The pivot W is the capacity plus the rates of leaving, so it
+    /// needs no subtraction, as in the elimination of Grassmann, Taksar and Heyman.
+    pub fn inverse_pivot(&mut self, state: usize) -> f64 {
+        1.0 / (self.capacities[state] + self.exit_rate(state))
     }
 
     /// Takes a state out and returns its links. Neighbour a inherits the share w_ia/W of its

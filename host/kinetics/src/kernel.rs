@@ -20,7 +20,7 @@ pub(crate) struct Tolerance {
     pub fluxes: f64,
 }
 
-/// The kernel's states are numbered by their position in `states`.
+/// The kernel's states are numbered by their position in `states`, fewest neighbours first.
 pub(crate) struct Kernel {
     states: Vec<usize>,
     capacities: Vec<f64>,
@@ -33,7 +33,8 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     /// Takes the `states` that are left in `graph`.
-    pub fn new(mut graph: RateGraph, states: Vec<usize>) -> Self {
+    pub fn new(mut graph: RateGraph, mut states: Vec<usize>) -> Self {
+        states.sort_by_cached_key(|&state| graph.links(state).len());
         let mut positions = vec![0; graph.state_count()];
         for (position, &state) in (0..).zip(&states) {
             positions[state] = position;
@@ -50,15 +51,16 @@ impl Kernel {
                     ..slowed(*link)
                 };
                 links.push((positions[state], link));
-                sampled.connect(positions[state] as usize, link);
+                sampled.connect_at_first(positions[state] as usize, link);
             }
         }
+        let mut preconditioner = Factor::default();
         let mut draw = 0.0;
-        let (preconditioner, _) = Factor::sparsest_first(
-            &mut sampled,
-            |_, _| true,
-            |graph, links, inverse_pivot| join_sampled(graph, links, inverse_pivot, &mut draw),
-        );
+        for position in 0..states.len() {
+            let inverse = sampled.inverse_pivot(position);
+            let mut links = preconditioner.eliminate(&mut sampled, position, inverse);
+            join_sampled(&mut sampled, &mut links, inverse, &mut draw);
+        }
         Self {
             states,
             capacities,
@@ -189,7 +191,7 @@ fn join_sampled(graph: &mut RateGraph, links: &mut [Link], inverse_pivot: f64, d
             let chosen = links[running_sums.partition_point(|&sum| sum < *draw * stronger)];
             let bypass = link.bypass(chosen, inverse_pivot);
             let weight = stronger / chosen.out;
-            graph.connect(
+            graph.connect_at_first(
                 link.to(),
                 Link {
                     out: bypass.out * weight,

@@ -8,6 +8,10 @@ use crate::flood::Ordered;
 use crate::graph::RateGraph;
 use crate::{Conditions, Landscape};
 
+/// Two branches with smaller shares than this are not joined. Each keeps its links to the main
+/// branches, which conduct between the two so much better that the relative error is of this order.
+const MINOR_BRANCH: f64 = 1e-8;
+
 /// Contracts the fastest state while it is left faster than 1/t, then spreads the population of
 /// each state left over those contracted into it.
 pub(crate) fn populations(
@@ -47,8 +51,17 @@ fn contract(graph: &mut RateGraph) -> (Factor, Vec<usize>) {
         } else if speed < bound.0 {
             waiting.push((Ordered(speed), state));
         } else {
-            let links = factor.eliminate(graph, state, 1.0 / exit_rate);
-            graph.join_all(&links, 1.0 / exit_rate);
+            let inverse = 1.0 / exit_rate;
+            let links = factor.eliminate(graph, state, inverse);
+            let (main, minor): (Vec<_>, Vec<_>) = links
+                .into_iter()
+                .partition(|link| link.out * inverse > MINOR_BRANCH);
+            graph.join_all(&main, inverse);
+            for link in minor {
+                for &onward in &main {
+                    graph.connect(link.to(), link.bypass(onward, inverse));
+                }
+            }
         }
     }
     (factor, left)

@@ -43,11 +43,7 @@ impl Resolvent {
             .map(|(level, ground)| conditions.boltzmann_ratio(level - ground))
             .collect();
         let mut graph = RateGraph::of_landscape(landscape, &levels, capacities.clone(), conditions);
-        let (factor, left) = Factor::sparsest_first(
-            &mut graph,
-            |neighbours, left| neighbours <= MOST_NEIGHBOURS || left < SMALLEST_KERNEL,
-            |graph, links, inverse_pivot| graph.join_all(links, inverse_pivot),
-        );
+        let (factor, left) = eliminate_sparse_states(&mut graph);
         Self {
             levels,
             capacities,
@@ -75,6 +71,30 @@ impl Resolvent {
         }
         potentials
     }
+}
+
+/// Exact elimination, in sweeps that admit more and more neighbours. Returns the states left too.
+fn eliminate_sparse_states(graph: &mut RateGraph) -> (Factor, Vec<usize>) {
+    let mut factor = Factor::default();
+    let mut left: Vec<usize> = (0..graph.state_count()).collect();
+    let mut admitted = 1;
+    while !left.is_empty() && (admitted <= MOST_NEIGHBOURS || left.len() < SMALLEST_KERNEL) {
+        let before = left.len();
+        left.retain(|&state| {
+            let stays = graph.links(state).len() > admitted;
+            if !stays {
+                let inverse = graph.inverse_pivot(state);
+                let links = factor.eliminate(graph, state, inverse);
+                graph.join_all(&links, inverse);
+            }
+            stays
+        });
+        // A sweep that took a quarter of the states has probably freed more of the same kind.
+        if 4 * (before - left.len()) < before {
+            admitted += 1 + admitted / 4;
+        }
+    }
+    (factor, left)
 }
 
 /// The bottleneck of each state's best way to ground, as a free energy.

@@ -9,9 +9,10 @@ use crate::resolvent::Resolvent;
 use crate::vector::add_scaled;
 use crate::{Conditions, Error, Landscape};
 
+/// Far tighter than the large fluxes need, for the sake of the leading digits of the tiny ones.
 const TOLERANCE: Tolerance = Tolerance {
-    populations: 1e-6,
-    fluxes: 1e-6,
+    populations: 1e-9,
+    fluxes: 1e-9,
 };
 /// Edges that are this much faster than their way to ground are solved again if the kernel slowed
 /// any link. The slowed links are 1e7 times faster still, so the other edges hardly notice them.

@@ -158,3 +158,20 @@ fn traffic_matches_a_high_precision_solve() {
         }
     }
 }
+
+#[test]
+fn rcmc_matches_a_contraction_that_keeps_every_term() {
+    for name in ["landscape_160", "tangle"] {
+        let Network {
+            landscape, start, ..
+        } = read(name);
+        for conditions in [at(250.0, 1e-3), at(300.0, 1.0), at(350.0, 3600.0)] {
+            let found = landscape
+                .populations(start, conditions, Method::Rcmc)
+                .unwrap();
+            let error =
+                largest_difference(&found, &dense::contracted(&landscape, start, conditions));
+            assert!(error < 1e-6, "{name} at {conditions:?}: {error:e}");
+        }
+    }
+}

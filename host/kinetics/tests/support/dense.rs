@@ -1,4 +1,4 @@
-//! A dense matrix exponential that shares no code or method with the crate.
+//! Dense reference solvers that share no code with the crate.
 
 use afirhost_kinetics::{Conditions, Landscape};
 
@@ -44,5 +44,53 @@ fn step(populations: &[f64], matrix: &[Vec<f64>]) -> Vec<f64> {
     // Dropping the tiniest entries keeps their products clear of slow subnormal numbers.
     next.iter()
         .map(|&entry| if entry < 1e-150 { 0.0 } else { entry / total })
+        .collect()
+}
+
+/// Type A contraction as published, on dense conductances and with every term kept.
+/// The span of energies must fit a float.
+pub fn contracted(landscape: &Landscape, start: usize, conditions: Conditions) -> Vec<f64> {
+    let energies = &landscape.free_energies_kj_mol;
+    let states = energies.len();
+    let weight = |energy: f64| (-energy / (GAS_CONSTANT * conditions.temperature_k)).exp();
+    let mut conductances = vec![vec![0.0; states]; states];
+    for &(i, j, top) in landscape.edges.iter().filter(|(i, j, _)| i != j) {
+        let top = top.max(energies[i]).max(energies[j]);
+        conductances[i][j] += BOLTZMANN_OVER_PLANCK * conditions.temperature_k * weight(top);
+        conductances[j][i] = conductances[i][j];
+    }
+    let mut masses: Vec<f64> = energies.iter().map(|&energy| weight(energy)).collect();
+    let mut held = vec![0.0; states];
+    held[start] = 1.0;
+    let mut contractions = Vec::new();
+    loop {
+        let rate = |state: usize| conductances[state].iter().sum::<f64>() / masses[state];
+        let fastest = (0..states)
+            .max_by(|&a, &b| rate(a).total_cmp(&rate(b)))
+            .unwrap();
+        if rate(fastest) * conditions.time_s <= 1.0 {
+            break;
+        }
+        let row = std::mem::replace(&mut conductances[fastest], vec![0.0; states]);
+        let total: f64 = row.iter().sum();
+        let branches: Vec<f64> = row.iter().map(|conductance| conductance / total).collect();
+        for (a, others) in conductances.iter_mut().enumerate() {
+            for (conductance, onward) in others.iter_mut().zip(&row) {
+                *conductance += branches[a] * onward;
+            }
+            (others[a], others[fastest]) = (0.0, 0.0);
+            held[a] += branches[a] * held[fastest];
+            masses[a] += branches[a] * masses[fastest];
+        }
+        contractions.push((fastest, branches));
+    }
+    let mut potentials: Vec<f64> = held.iter().zip(&masses).map(|(q, p)| q / p).collect();
+    for (state, branches) in contractions.into_iter().rev() {
+        potentials[state] = branches.iter().zip(&potentials).map(|(b, u)| b * u).sum();
+    }
+    potentials
+        .iter()
+        .zip(energies)
+        .map(|(u, &energy)| u * weight(energy))
         .collect()
 }
