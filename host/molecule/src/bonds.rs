@@ -45,7 +45,7 @@ impl Bonds {
     pub fn perceive(numbers: &[u8], positions: &[f64]) -> Self {
         let atoms = Atoms::new(numbers, positions);
         let mut graph = atoms.contacts();
-        let rules: [fn(&Atoms, &Graph, usize, usize) -> bool; 3] = [
+        let rules: [Rule; 3] = [
             |atoms, graph, i, j| atoms.hydrogen_is_taken(graph, i, j),
             |atoms, graph, i, j| i < j && atoms.is_diagonal(graph, i, j),
             |atoms, graph, i, j| atoms.carbon_is_saturated(graph, i, j),
@@ -87,6 +87,9 @@ impl Bonds {
         colours::atom_classes(&self.graph, numbers)
     }
 }
+
+/// Whether, among the contacts in the graph, the one from the first atom to the second is no bond.
+type Rule = fn(&Atoms, &Graph, usize, usize) -> bool;
 
 struct Atoms<'a> {
     numbers: &'a [u8],

@@ -30,6 +30,7 @@ pub fn is_heavy_donor(number: u8) -> bool {
 /// The most bonds that SMILES readers allow a neutral atom; `None` for most metals.
 pub fn highest_valence(number: u8) -> Option<usize> {
     match number {
+        55 | 87 => Some(1),
         4 => Some(2),
         13 | 31 | 49 => Some(3),
         50 | 82 => Some(4),

@@ -45,8 +45,7 @@ fn formulas_put_carbon_and_hydrogen_first() {
     );
 }
 
-/// A regression snapshot of the spelling, on which stored runs rely. RDKit reads each string back
-/// as the molecule named.
+/// A regression snapshot of the spelling, on which stored runs rely. RDKit parses each string.
 #[test]
 fn spelling_is_stable() {
     for (name, expected) in [
@@ -113,6 +112,7 @@ fn conformers_of_a_complex_share_a_name_and_its_isomers_do_not() {
 }
 
 /// How many names result from putting `ligands` on the corners of `shape` in every order.
+/// Hydrogen stands for a side-on H2.
 fn count_isomers(shape: &Geometry, ligands: &[u8], beside: &Geometry) -> usize {
     let mut orders = BTreeSet::from([ligands.to_vec()]);
     for k in 1..ligands.len() {
@@ -125,11 +125,19 @@ fn count_isomers(shape: &Geometry, ligands: &[u8], beside: &Geometry) -> usize {
         }
     }
     let name = |order: Vec<u8>| {
-        let mut complex = shape.moved(|_, corner| corner.normalize() * 2.2);
-        complex.numbers = order;
-        (complex + atoms(&[(78, [0.0; 3])]) + beside.shifted([15.0, 0.0, 0.0]))
-            .species()
-            .stereoisomer
+        let mut complex = atoms(&[(78, [0.0; 3])]) + beside.shifted([15.0, 0.0, 0.0]);
+        for (number, (_, corner)) in order.into_iter().zip(shape.atoms()) {
+            let (arm, across) = (
+                corner.normalize(),
+                corner.cross(&Vector::new(1.0, 2.0, 3.0)).normalize(),
+            );
+            let points = match number {
+                1 => vec![arm * 1.7 + across * 0.43, arm * 1.7 - across * 0.43],
+                _ => vec![arm * 2.2],
+            };
+            complex = complex + points.into_iter().map(|point| (number, point)).collect();
+        }
+        complex.species().stereoisomer
     };
     BTreeSet::from_iter(orders.into_iter().map(name)).len()
 }
@@ -155,6 +163,8 @@ fn coordination_isomers_number_as_in_the_textbooks() {
         (&tetrahedron, &[9, 17, 35, 16], 1, 2),
         (&bipyramid, &[9, 17, 35, 16, 8], 10, 20),
         (&pyramid, &[9, 17, 35, 16, 8], 15, 30),
+        (&pyramid, &[9, 17, 35, 16, 1], 15, 30),
+        (&bipyramid, &[9, 17, 35, 1, 1], 7, 10),
         (&octahedron, &[17, 17, 17, 35, 35, 35], 2, 2),
         (&octahedron, &[9, 9, 17, 17, 35, 35], 5, 6),
         (&octahedron, &[9, 17, 35, 16, 8, 7], 15, 30),

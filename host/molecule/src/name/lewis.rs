@@ -144,7 +144,7 @@ impl<'a> Lewis<'a> {
         let Some(neutral) = highest_valence(number) else {
             return;
         };
-        let charged = neutral + usize::from(matches!(number, HYDROGEN | BORON | NITROGEN | OXYGEN));
+        let charged = neutral + usize::from(forms_onium(number) || number == BORON);
         while self.valence(atom) > neutral + usize::from(self.charges[atom] > 0) {
             let bonded = self
                 .neighbors(atom)
@@ -160,10 +160,10 @@ impl<'a> Lewis<'a> {
         }
     }
 
-    /// Ammonium, oxonium, phosphonium, sulfonium, shared protons and borate.
+    /// Ammonium, oxonium, halonium, phosphonium, sulfonium, shared protons and borate.
     fn charge_onium(&mut self, atom: usize) {
         let number = self.number(atom);
-        let is_onium = matches!(number, HYDROGEN | NITROGEN | OXYGEN)
+        let is_onium = forms_onium(number)
             || (is_heavy_donor(number) && self.molecule.metals_on(atom).next().is_none());
         if (is_onium || number == BORON) && self.valence(atom) == valences(number)[0] + 1 {
             self.charges[atom] = if is_onium { 1 } else { -1 };
@@ -181,4 +181,9 @@ impl<'a> Lewis<'a> {
             self.charges[atom] = -1;
         }
     }
+}
+
+/// Whether one bond more than the element's only valence makes it a cation.
+fn forms_onium(number: u8) -> bool {
+    matches!(valences(number), [1 | 2]) || number == NITROGEN
 }

@@ -64,8 +64,8 @@ impl Spelling {
             }
         }
         let traversal = &Traversal::new(molecule, lewis, &classes, &is_written);
-        // What is not written comes after all that is, in canonical order.
-        let mut places: Vec<_> = (order.len()..2 * order.len()).collect();
+        // Counted hydrogens come after all that is written.
+        let mut places: Vec<_> = (molecule.len()..2 * molecule.len()).collect();
         traversal
             .order
             .iter()
@@ -85,22 +85,17 @@ impl Spelling {
             parity.kind == Kind::Tetrahedral || (slashes.is_some() && is_double_bond(parity))
         };
 
-        let mut notes: Vec<_> = parities
-            .iter()
-            .filter(|parity| !is_in_smiles(parity))
-            .map(|parity| Note::of(parity, &places))
-            .collect();
+        // An added vertex goes by the places of its atoms, so that a note can be read from the string.
+        let places_of = |vertex: usize| {
+            let atoms = stereo.atoms_of(order[vertex], molecule.len());
+            sorted(atoms.into_iter().map(|atom| places[ranks[atom]]))
+        };
+        let noted = parities.iter().filter(|parity| !is_in_smiles(parity));
+        let mut notes: Vec<_> = noted.map(|parity| Note::of(parity, places_of)).collect();
         for pair in &stereo.trans_pairs {
             let place = |atom: usize| places[ranks[atom]];
-            let mut arguments: Vec<Vec<_>> = pair
-                .ligands
-                .iter()
-                .map(|ligand| ligand.iter().map(|&atom| place(atom)).collect())
-                .collect();
-            arguments
-                .iter_mut()
-                .for_each(|ligand| ligand.sort_unstable());
-            arguments.sort();
+            let places_of = |ligand: &Vec<usize>| sorted(ligand.iter().map(|&atom| place(atom)));
+            let mut arguments = sorted(pair.ligands.iter().map(places_of));
             arguments.insert(1, vec![place(pair.centre)]);
             notes.push(Note {
                 word: "trans",
@@ -152,21 +147,23 @@ pub fn join(mut spellings: Vec<Spelling>) -> String {
 }
 
 impl Note {
-    fn of(parity: &Parity, places: &[usize]) -> Self {
-        let word = match (
-            parity.kind,
-            parity.sign_by(|vertex| places[vertex]) == Some(true),
-        ) {
+    fn of(parity: &Parity, places_of: impl Fn(usize) -> Vec<usize>) -> Self {
+        let word = match (parity.kind, parity.sign_by(&places_of) == Some(true)) {
             (Kind::CisTrans, true) => "same-side",
             (Kind::CisTrans, false) => "opposite-sides",
             (_, true) => "right",
             (_, false) => "left",
         };
-        let mut arguments = Vec::from(parity.anchors.map(|anchor| vec![places[anchor]]));
-        arguments.sort();
+        let mut arguments = sorted(parity.anchors.into_iter().map(places_of));
         arguments.dedup();
         Self { word, arguments }
     }
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<_> = items.collect();
+    items.sort();
+    items
 }
 
 fn renumbered(parity: &Parity, ranks: &[usize]) -> Parity {

@@ -5,7 +5,7 @@ use super::stereo_graph::{Kind, Parity, StereoGraph};
 use super::{Molecule, canonical, coordination};
 use crate::colours::{self, mix};
 use crate::geometry::{Vector, direction, perpendicular_part, signed_volume, triple_product};
-use crate::periodic::{CARBON, is_heavy_donor};
+use crate::periodic::{CARBON, HYDROGEN, is_heavy_donor};
 
 /// A centre is flat if its bond directions span a smaller `signed_volume` than this. A regular
 /// tetrahedron spans 3.08, and three bonds at right angles span 1 with their centre.
@@ -45,7 +45,9 @@ fn tetrahedral(
     let is_rigid_pyramid =
         is_heavy_donor(molecule.numbers[atom]) && molecule.metals_on(atom).next().is_none();
     let volume = signed_volume(match *neighbors {
-        [a, b, c, d] if !molecule.is_metal(atom) => [a, b, c, d].map(arm),
+        [a, b, c, d] if !molecule.is_metal(atom) && molecule.numbers[atom] != HYDROGEN => {
+            [a, b, c, d].map(arm)
+        }
         [a, b, c] if is_rigid_pyramid => [atom, a, b, c].map(arm),
         _ => return None,
     });

@@ -108,6 +108,21 @@ impl StereoGraph {
         vertex
     }
 
+    /// The atoms that a vertex was built from, given how many vertices are atoms.
+    pub fn atoms_of(&self, vertex: usize, atom_count: usize) -> Vec<usize> {
+        if vertex < atom_count {
+            return vec![vertex];
+        }
+        let parts = self
+            .graph
+            .neighbors(vertex)
+            .iter()
+            .filter(|&&part| part < vertex);
+        parts
+            .flat_map(|&part| self.atoms_of(part, atom_count))
+            .collect()
+    }
+
     /// Refines `colours` by the edges, and by each parity once the colours suffice to read it.
     pub fn refine(&self, colours: &mut [u64]) {
         let mut unread: Vec<_> = self.parities.iter().collect();
