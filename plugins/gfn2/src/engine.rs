@@ -24,9 +24,10 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(system: System) -> Self {
+        let geometry = Geometry::new(&system);
         Self {
-            scf: Scf::new(&system),
-            geometry: Geometry::new(&system),
+            scf: Scf::new(&system, &geometry),
+            geometry,
             terms: Terms::new(&system),
             integrals: Integrals::new(&system),
             derivatives: Derivatives::new(&system),
@@ -52,6 +53,7 @@ impl Engine {
             },
             tolerance: settings.tolerance(request.precision),
             most_cycles: settings.max_iterations,
+            patience: settings.max_iterations,
         };
         geometry.update(system, request.positions)?;
         terms.update(system, geometry);

@@ -1,6 +1,6 @@
 //! The variables of the SCF: shell charges, atomic dipoles and atomic quadrupoles.
 
-use crate::linalg::{Matrix, padded};
+use crate::linalg::{Matrix, dispatch, largest_difference, padded};
 use crate::system::System;
 
 /// Three components of a dipole, then five of a quadrupole.
@@ -57,6 +57,11 @@ impl Moments {
     #[inline(always)]
     pub fn multipole_mut(&mut self, component: usize) -> &mut [f64] {
         &mut self.values.flat_mut()[self.shells + component * self.atoms..][..self.atoms]
+    }
+
+    /// The largest difference in any component.
+    pub fn distance(&self, other: &Self) -> f64 {
+        dispatch!(|simd| largest_difference(simd, self.all(), other.all()))
     }
 
     /// Writes the charge of each atom.

@@ -53,8 +53,8 @@ impl Settings {
     /// The most by which the last SCF cycle may change any moment, in atomic units.
     pub(crate) fn tolerance(&self, precision: Precision) -> f64 {
         match (self.accuracy, precision) {
-            (Accuracy::Default, Precision::Normal) => 2e-5,
-            (Accuracy::Default, Precision::FiniteDifference) => 1e-6,
+            (Accuracy::Default, Precision::Normal) => 1e-4,
+            (Accuracy::Default, Precision::FiniteDifference) => 1e-5,
             (Accuracy::Tight, _) => 1e-7,
         }
     }

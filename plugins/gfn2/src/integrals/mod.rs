@@ -8,6 +8,7 @@ mod gradient;
 mod pairing;
 mod recipe;
 mod registers;
+mod sparse;
 
 use pulp::Simd;
 

@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 use std::sync::LazyLock;
 
+use super::sparse::Sparse;
 use crate::moments::MULTIPOLES;
 
 /// The overlap, then the multipoles.
@@ -66,14 +67,6 @@ pub const fn radial_powers(la: usize, lb: usize) -> ([[usize; 3]; MOST_RADIALS],
     (powers, count)
 }
 
-/// integral += coefficient × product
-#[derive(Clone, Copy)]
-pub struct Term {
-    pub coefficient: f64,
-    pub integral: u8,
-    pub product: u8,
-}
-
 /// How to get all integrals of a pair of shells from its radial functions. The integral of
 /// operator k between components ma and mb has the index (mb × [`OPERATORS`] + k)(2 la + 1) + ma.
 pub struct Recipe {
@@ -81,10 +74,10 @@ pub struct Recipe {
     pub monomials: Vec<(u8, u8)>,
     /// Each is a radial function times a monomial.
     pub products: Vec<(u8, u8)>,
-    /// Both orders of the terms keep consecutive sums independent of each other.
-    pub by_product: Vec<Term>,
-    pub by_integral: Vec<Term>,
-    pub integrals: usize,
+    /// The integrals as sums of products.
+    pub forwards: Sparse,
+    /// Its transpose.
+    pub backwards: Sparse,
 }
 
 /// A sum of products of three monomials: one each from f, g and o.
@@ -117,46 +110,42 @@ impl Recipe {
         }
         coefficients.retain(|_, coefficient: &mut f64| coefficient.abs() > 1e-12);
 
-        let mut recipe = Self {
-            monomials: Vec::new(),
-            products: Vec::new(),
-            by_product: Vec::new(),
-            by_integral: Vec::new(),
-            integrals,
-        };
+        let (mut monomials, mut products, mut entries) = (Vec::new(), Vec::new(), Vec::new());
         let mut known = vec![[0; 3]];
         for (((radial, monomial), integral), coefficient) in coefficients {
-            let product = (radial, recipe.monomial_index(&mut known, monomial));
-            if recipe.products.last() != Some(&product) {
-                recipe.products.push(product);
+            let product = (radial, monomial_index(&mut monomials, &mut known, monomial));
+            if products.last() != Some(&product) {
+                products.push(product);
             }
-            let product = position(&recipe.products, &product);
-            recipe.by_product.push(Term {
-                coefficient,
-                integral: integral as u8,
-                product,
-            });
+            entries.push((integral, position(&products, &product), coefficient));
         }
-        recipe.by_integral = recipe.by_product.clone();
-        recipe.by_integral.sort_by_key(|term| term.integral);
-        recipe
+        Self {
+            monomials,
+            products,
+            forwards: Sparse::new(entries.iter().copied()),
+            backwards: Sparse::new(
+                entries
+                    .iter()
+                    .map(|&(row, column, value)| (column, row, value)),
+            ),
+        }
     }
+}
 
-    /// The index of a monomial, which is added with its ancestors if it is new.
-    fn monomial_index(&mut self, known: &mut Vec<Monomial>, monomial: Monomial) -> u8 {
-        if !known.contains(&monomial) {
-            let axis = monomial
-                .iter()
-                .position(|&power| power > 0)
-                .expect("one is known");
-            let mut parent = monomial;
-            parent[axis] -= 1;
-            let parent = self.monomial_index(known, parent);
-            self.monomials.push((parent, axis as u8));
-            known.push(monomial);
-        }
-        position(known, &monomial)
+/// The index of a monomial, which is added with its ancestors if it is new.
+fn monomial_index(steps: &mut Vec<(u8, u8)>, known: &mut Vec<Monomial>, monomial: Monomial) -> u8 {
+    if !known.contains(&monomial) {
+        let axis = monomial
+            .iter()
+            .position(|&power| power > 0)
+            .expect("one is known");
+        let mut parent = monomial;
+        parent[axis] -= 1;
+        let parent = monomial_index(steps, known, parent);
+        steps.push((parent, axis as u8));
+        known.push(monomial);
     }
+    position(known, &monomial)
 }
 
 fn position<T: PartialEq>(list: &[T], item: &T) -> u8 {

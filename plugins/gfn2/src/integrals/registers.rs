@@ -4,11 +4,11 @@
 use pulp::Simd;
 
 use super::recipe::Recipe;
+use super::sparse::Bank;
 use crate::linalg::Wide;
 
-/// Any `u8` indexes this without a bounds check.
-type Bank<S> = [Wide<S>; 256];
-
+/// Aligned so that no register straddles two cache lines.
+#[repr(align(64))]
 pub struct Registers<S: Simd> {
     simd: S,
     /// The result of [`Self::integrate`], or the weights for [`Self::differentiate`].
@@ -56,12 +56,9 @@ impl<S: Simd> Registers<S> {
             self.products[index] =
                 self.radial(radials, radial, 0) * self.monomials[usize::from(monomial)];
         }
-        self.integrals[..recipe.integrals].fill(Wide::zero(self.simd));
-        for term in &recipe.by_product {
-            let sum = &mut self.integrals[usize::from(term.integral)];
-            *sum = self.products[usize::from(term.product)]
-                .mul_add(Wide::splat(self.simd, term.coefficient), *sum);
-        }
+        recipe
+            .forwards
+            .apply(self.simd, &self.products, &mut self.integrals);
     }
 
     /// The gradient by d of Σ weight × integral.
@@ -74,12 +71,9 @@ impl<S: Simd> Registers<S> {
     ) -> [Wide<S>; 3] {
         let zero = Wide::zero(self.simd);
         self.raise(recipe, d);
-        self.products[..recipe.products.len()].fill(zero);
-        for term in &recipe.by_integral {
-            let sum = &mut self.products[usize::from(term.product)];
-            *sum = self.integrals[usize::from(term.integral)]
-                .mul_add(Wide::splat(self.simd, term.coefficient), *sum);
-        }
+        recipe
+            .backwards
+            .apply(self.simd, &self.integrals, &mut self.products);
         self.by_monomial[..=recipe.monomials.len()].fill(zero);
         let mut by_r_squared = zero;
         for (index, &(radial, monomial)) in recipe.products.iter().enumerate() {

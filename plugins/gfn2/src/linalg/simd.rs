@@ -8,10 +8,20 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 use pulp::Simd;
 use pulp::bytemuck::{self, Pod};
 
+/// The best instruction set of this processor.
+#[inline(always)]
+pub fn instruction_set() -> pulp::Arch {
+    #[cfg(test)]
+    if let Some(forced) = super::tests::FORCED.get() {
+        return forced;
+    }
+    pulp::Arch::new()
+}
+
 /// Evaluates an expression with the best instruction set, whose token it names.
 macro_rules! dispatch {
     (|$simd:ident| $body:expr) => {
-        match pulp::Arch::new() {
+        match $crate::linalg::instruction_set() {
             #[cfg(target_arch = "x86_64")]
             pulp::Arch::V4($simd) => dispatch!(@with $simd, $body),
             #[cfg(target_arch = "x86_64")]
@@ -25,10 +35,17 @@ macro_rules! dispatch {
         }
     };
     (@with $simd:ident, $body:expr) => {
-        pulp::Simd::vectorize($simd, #[inline(always)] || $body)
+        $crate::linalg::vectorize($simd, #[inline(always)] || $body)
     };
 }
 pub(crate) use dispatch;
+
+/// The bound makes the closure a plain `FnOnce`. Any other kind is called through a shim, which
+/// the compiler may fail to inline.
+#[inline(always)]
+pub fn vectorize<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}
 
 /// `f32` or `f64`, with the instructions for a register of them.
 pub trait Real: faer::traits::RealField + Pod + Default + Send {
@@ -181,6 +198,11 @@ impl<S: Simd> Wide<S> {
         Self(self.0, self.0.sqrt_f64s(self.1))
     }
 
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self(self.0, self.0.min_f64s(self.1, other.1))
+    }
+
     /// Stores as many lanes as `row` has room for.
     #[inline(always)]
     pub fn store_clipped(self, row: &mut [f64]) {
@@ -200,7 +222,7 @@ impl<S: Simd> Wide<S> {
         // Adding this leaves the biased exponent of 2^n in the low bits of the mantissa.
         const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64 + 1023.0;
         let floor = self.constant(-200.0);
-        let x = Self(self.0, self.0.min_f64s(self.max(floor).1, (-floor).1));
+        let x = self.max(floor).min(-floor);
         let mut power = x.mul_add(x.constant(std::f64::consts::LOG2_E), x.constant(ROUNDER));
         let rest = (power - ROUNDER).mul_add(x.constant(-std::f64::consts::LN_2), x);
         for bits in bytemuck::cast_slice_mut::<_, u64>(std::slice::from_mut(&mut power.1)) {
@@ -264,22 +286,43 @@ impl<T: Real, S: Simd> Neg for Lanes<T, S> {
     }
 }
 
+/// A padded row as whole registers, for loops without bounds checks.
+#[inline(always)]
+fn registers<T: Real, S: Simd>(simd: S, row: &[T]) -> impl Iterator<Item = Lanes<T, S>> {
+    bytemuck::cast_slice(row)
+        .iter()
+        .map(move |&register| Lanes(simd, register))
+}
+
 /// The scalar product of two padded rows.
 #[inline(always)]
 pub fn dot<T: Real, S: Simd>(simd: S, left: &[T], right: &[T]) -> f64 {
-    let mut sum = Lanes::<T, S>::zero(simd);
-    for at in Lanes::<T, S>::starts(left.len()) {
-        sum = Lanes::load(simd, left, at).mul_add(Lanes::load(simd, right, at), sum);
+    // Two sums in turn halve the wait for each one's last addition.
+    let (mut sum, mut other) = (Lanes::zero(simd), Lanes::zero(simd));
+    for (left, right) in registers(simd, left).zip(registers(simd, right)) {
+        (sum, other) = (other, left.mul_add(right, sum));
     }
-    sum.sum()
+    (sum + other).sum()
+}
+
+/// The largest absolute difference between two padded rows.
+#[inline(always)]
+pub fn largest_difference<S: Simd>(simd: S, left: &[f64], right: &[f64]) -> f64 {
+    let mut largest = Wide::zero(simd);
+    for (left, right) in registers(simd, left).zip(registers(simd, right)) {
+        largest = largest.max((left - right).max(right - left));
+    }
+    largest.largest()
 }
 
 /// target += factor × source, for padded rows.
 #[inline(always)]
 pub fn add_scaled<T: Real, S: Simd>(simd: S, target: &mut [T], factor: f64, source: &[T]) {
     let factor = Lanes::splat(simd, T::narrow(factor));
-    for at in Lanes::<T, S>::starts(target.len()) {
-        let sum = Lanes::load(simd, source, at).mul_add(factor, Lanes::load(simd, target, at));
-        sum.store(target, at);
+    for (sum, term) in bytemuck::cast_slice_mut(target)
+        .iter_mut()
+        .zip(registers(simd, source))
+    {
+        *sum = term.mul_add(factor, Lanes(simd, *sum)).1;
     }
 }

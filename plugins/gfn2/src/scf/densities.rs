@@ -70,7 +70,7 @@ impl Densities {
                 .iter()
                 .all(|error| error.abs() < 0.5 * WORST_ORTHONORMALITY)
             {
-                return Err(Failure::NeedsDoublePrecision);
+                return Err(Failure::LostOrthonormality);
             }
             small[i][i] += 1.0;
         }

@@ -93,6 +93,12 @@ impl Filling {
         level
     }
 
+    /// By how much orbital energies can move, in hartree, before an occupation changes.
+    pub fn margin(&self, electrons: Electrons) -> f64 {
+        self.depths.iter().copied().fold(f64::INFINITY, f64::min)
+            - WINDOW * electrons.thermal_energy
+    }
+
     /// Whether the orbitals that hold more come first.
     pub fn is_sorted(&self) -> bool {
         self.occupations

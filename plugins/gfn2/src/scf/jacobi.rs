@@ -11,7 +11,9 @@ pub const LARGEST_ANGLE: f64 = 0.1;
 /// Rows of [`Jacobi::labels`]. Orbitals of one class have the same whole occupation.
 pub const ENERGY: usize = 0;
 pub const CLASS: usize = 1;
-const DEPTH: usize = 2;
+pub const OCCUPATION: usize = 2;
+const DEPTH: usize = 3;
+const INDEX: usize = 4;
 
 pub struct Jacobi<T> {
     /// A column for each orbital.
@@ -22,7 +24,7 @@ pub struct Jacobi<T> {
 impl<T: Real> Jacobi<T> {
     pub fn new(size: usize) -> Self {
         Self {
-            labels: Matrix::zeros(3, size),
+            labels: Matrix::from_fn(5, size, |_, index| index as f64),
             pairs: Vec::new(),
         }
     }
@@ -39,51 +41,64 @@ impl<T: Real> Jacobi<T> {
             } else {
                 3.0 + orbital as f64
             };
-            for (row, label) in [(ENERGY, energy), (CLASS, class), (DEPTH, depth)] {
+            for (row, label) in [
+                (ENERGY, energy),
+                (CLASS, class),
+                (OCCUPATION, filling.occupations[orbital]),
+                (DEPTH, depth),
+            ] {
                 self.labels[row][orbital] = T::narrow(label);
             }
         }
-        dispatch!(|simd| self.list_pairs(simd, couplings)) < 1.0
+        dispatch!(|simd| self.list_pairs(simd, couplings))
     }
 
-    /// Returns the largest squared ratio of a coupling to its limit.
     #[inline(always)]
-    fn list_pairs<S: Simd>(&mut self, simd: S, couplings: &Matrix<T>) -> f64 {
+    fn list_pairs<S: Simd>(&mut self, simd: S, couplings: &Matrix<T>) -> bool {
         let (size, labels) = (couplings.rows(), &self.labels);
         let within_class = 0.5 / size as f64;
         let listed = 0.1;
         let noise = (8.0 * T::ROUNDING).max(1e-12).powi(2);
         let zero = Lanes::<T, S>::zero(simd);
         let mut worst = zero;
-        let mut ratios = [T::default(); 16];
+        let mut excesses = [T::default(); 16];
         self.pairs.clear();
         for i in 1..size {
             let (energy, class) = (
                 Lanes::splat(simd, labels[ENERGY][i]),
                 Lanes::splat(simd, labels[CLASS][i]),
             );
-            let depth = labels[DEPTH][i].widen() * within_class;
+            let (index, depth) = (
+                Lanes::splat(simd, labels[INDEX][i]),
+                labels[DEPTH][i].widen() * within_class,
+            );
             for first in Lanes::<T, S>::starts(i) {
                 let gap = (energy - Lanes::load(simd, &labels[ENERGY], first)) * LARGEST_ANGLE;
                 let unlike = class - Lanes::load(simd, &labels[CLASS], first);
-                let limit = zero.if_below(
-                    unlike * unlike,
-                    gap * gap,
-                    Lanes::load(simd, &labels[DEPTH], first) * depth,
-                );
+                let limit = noise
+                    + zero.if_below(
+                        unlike * unlike,
+                        gap * gap,
+                        Lanes::load(simd, &labels[DEPTH], first) * depth,
+                    );
                 let coupling = Lanes::load(simd, &couplings[i], first);
-                let ratio = coupling * coupling / (limit + noise);
-                ratio.store(&mut ratios, 0);
-                let lanes = (i - first).min(Lanes::<T, S>::WIDTH);
-                for (lane, ratio) in ratios[..lanes].iter().enumerate() {
-                    if ratio.widen() > listed {
-                        self.pairs.push([i as u32, (first + lane) as u32]);
-                        worst = worst.max(Lanes::splat(simd, *ratio));
-                    }
+                let square = Lanes::load(simd, &labels[INDEX], first).if_below(
+                    index,
+                    coupling * coupling,
+                    zero,
+                );
+                worst = worst.max(square - limit);
+                let excess = square - limit * listed;
+                if excess.largest() > 0.0 {
+                    excess.store(&mut excesses, 0);
+                    let lanes =
+                        (0..Lanes::<T, S>::WIDTH).filter(|&lane| excesses[lane].widen() > 0.0);
+                    self.pairs
+                        .extend(lanes.map(|lane| [i as u32, (first + lane) as u32]));
                 }
             }
         }
-        worst.largest()
+        worst.largest() == 0.0
     }
 
     /// Decouples each listed pair in turn. A coupling is the scalar product of one orbital with

@@ -1,10 +1,10 @@
 //! Johnson's modified Broyden mixing (doi:10.1103/PhysRevB.38.12807), with a memory that outlives
 //! the geometry: how the moments respond to a change of potential varies little along a path.
 
-use crate::linalg::{Matrix, add_scaled, dispatch, dot};
+use crate::linalg::{GrowingCholesky, Matrix, add_scaled, dispatch, dot};
 use crate::moments::Moments;
 
-const CAPACITY: usize = 32;
+const CAPACITY: usize = 48;
 
 /// One observed change of input and residual, scaled so that the residual's has length one.
 struct Secant {
@@ -22,9 +22,8 @@ pub struct Mixer {
     target_changes: Matrix,
     /// Scalar products of the residual changes, by slot.
     gram: [[f64; CAPACITY]; CAPACITY],
-    /// The Cholesky factor of `gram` plus the doubts, by age; valid for `factored` rows.
-    factor: [[f64; CAPACITY]; CAPACITY],
-    factored: usize,
+    /// `gram` plus the doubts, by age. It may lack the newest secants.
+    equations: GrowingCholesky<CAPACITY>,
     /// Rows: the residual and the damped step's end point of the last cycle.
     last: Matrix,
     has_last: bool,
@@ -38,8 +37,7 @@ impl Mixer {
             residual_changes: Matrix::zeros(CAPACITY, length),
             target_changes: Matrix::zeros(CAPACITY, length),
             gram: [[0.0; CAPACITY]; CAPACITY],
-            factor: [[0.0; CAPACITY]; CAPACITY],
-            factored: 0,
+            equations: GrowingCholesky::new(),
             last: Matrix::zeros(2, length),
             has_last: false,
             damping: 0.0,
@@ -58,12 +56,13 @@ impl Mixer {
         self.secants
             .iter_mut()
             .for_each(|secant| secant.doubt += doubt);
-        self.factored = 0;
+        self.equations.clear();
         self.has_last = false;
     }
 
     /// Replaces `input` by the best estimate of the self-consistent moments.
-    pub fn mix(&mut self, input: &mut Moments, output: &Moments) {
+    /// `noise` is the length of the error to expect in `output`.
+    pub fn mix(&mut self, input: &mut Moments, output: &Moments, noise: f64) {
         let (shells, damping) = (input.shells().len(), self.damping);
         let multipole_damping = (2.0 * damping).min(1.0);
         let slot = self.has_last.then(|| self.free_slot());
@@ -72,39 +71,43 @@ impl Mixer {
             self.target_changes[slot].copy_from_slice(&self.last[1]);
         }
         let [residual, target] = self.last.pair_mut([0, 1]);
-        for (index, (old, new)) in input.all().iter().zip(output.all()).enumerate() {
-            residual[index] = new - old;
-            target[index] = old
-                + if index < shells {
-                    damping
-                } else {
-                    multipole_damping
-                } * (new - old);
-        }
+        residual.copy_from_slice(output.all());
+        target.copy_from_slice(input.all());
+        dispatch!(|simd| {
+            add_scaled(simd, residual, -1.0, target);
+            add_scaled(simd, &mut target[..shells], damping, &residual[..shells]);
+            add_scaled(
+                simd,
+                &mut target[shells..],
+                multipole_damping,
+                &residual[shells..],
+            );
+        });
         self.has_last = true;
         if let Some(slot) = slot {
-            self.learn(slot);
+            self.learn(slot, noise);
         }
-        self.extend_factor();
 
-        let count = self.secants.len();
-        let mut weights = [0.0; CAPACITY];
         dispatch!(|simd| {
-            for (i, secant) in self.secants.iter().enumerate() {
-                let overlap = dot(simd, &self.residual_changes[secant.slot], &self.last[0]);
-                weights[i] = (overlap - inner(&self.factor[i][..i], &weights)) / self.factor[i][i];
-            }
-            input.all_mut().copy_from_slice(&self.last[1]);
-            for i in (0..count).rev() {
-                let weight = weights[i] / self.factor[i][i];
-                for (earlier, factor) in weights[..i].iter_mut().zip(&self.factor[i]) {
-                    *earlier -= weight * factor;
+            let mut weights = [0.0; CAPACITY];
+            for (age, secant) in self.secants.iter().enumerate() {
+                if age == self.equations.size() {
+                    let mut couplings = [0.0; CAPACITY];
+                    for (coupling, older) in couplings.iter_mut().zip(&self.secants[..age]) {
+                        *coupling = self.gram[secant.slot][older.slot];
+                    }
+                    self.equations.push(couplings, 1.0 + secant.doubt);
                 }
+                weights[age] = dot(simd, &self.residual_changes[secant.slot], &self.last[0]);
+            }
+            self.equations.solve(&mut weights);
+            input.all_mut().copy_from_slice(&self.last[1]);
+            for (weight, secant) in weights.iter().zip(&self.secants) {
                 add_scaled(
                     simd,
                     input.all_mut(),
                     -weight,
-                    &self.target_changes[self.secants[i].slot],
+                    &self.target_changes[secant.slot],
                 );
             }
         });
@@ -112,9 +115,9 @@ impl Mixer {
 
     /// An unused slot. When none is left the oldest quarter goes, so that refactoring is rare.
     fn free_slot(&mut self) -> usize {
-        if self.secants.len() == CAPACITY {
-            self.secants.drain(..CAPACITY / 4);
-            self.factored = 0;
+        if self.secants.len() == 32.0 as usize {
+            self.secants.drain(..8);
+            self.equations.clear();
         }
         let used = self
             .secants
@@ -124,7 +127,7 @@ impl Mixer {
     }
 
     /// Turns the values of the cycle before, which `slot` holds, into a secant.
-    fn learn(&mut self, slot: usize) {
+    fn learn(&mut self, slot: usize, noise: f64) {
         dispatch!(|simd| {
             add_scaled(simd, &mut self.residual_changes[slot], -1.0, &self.last[0]);
             add_scaled(simd, &mut self.target_changes[slot], -1.0, &self.last[1]);
@@ -140,7 +143,10 @@ impl Mixer {
                         .iter_mut()
                         .for_each(|change| *change *= 1.0 / length);
                 }
-                self.secants.push(Secant { slot, doubt: 1e-4 });
+                self.secants.push(Secant {
+                    slot,
+                    doubt: 1e-4 + (noise / length).powi(2) + 0.0 * length * length,
+                });
                 for other in &self.secants {
                     let overlap = dot(
                         simd,
@@ -152,23 +158,4 @@ impl Mixer {
             }
         });
     }
-
-    fn extend_factor(&mut self) {
-        for (i, secant) in self.secants.iter().enumerate().skip(self.factored) {
-            for (j, older) in self.secants[..=i].iter().enumerate() {
-                let rest = self.gram[secant.slot][older.slot]
-                    - inner(&self.factor[i][..j], &self.factor[j]);
-                self.factor[i][j] = if j < i {
-                    rest / self.factor[j][j]
-                } else {
-                    (rest + secant.doubt).sqrt()
-                };
-            }
-        }
-        self.factored = self.secants.len();
-    }
-}
-
-fn inner(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(a, b)| a * b).sum()
 }

@@ -3,6 +3,7 @@
 mod densities;
 mod filling;
 mod jacobi;
+mod memory;
 mod mixer;
 mod operators;
 mod orbitals;
@@ -19,6 +20,7 @@ use crate::system::System;
 use crate::terms::Terms;
 pub use densities::Densities;
 pub use filling::Electrons;
+use memory::Memory;
 use mixer::Mixer;
 use solver::Solver;
 
@@ -43,12 +45,15 @@ pub struct Goal {
     pub tolerance: f64,
     /// For each attempt.
     pub most_cycles: usize,
+    /// The most cycles in which the moments may change by much.
+    pub patience: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Failure {
     DependentBasis,
     Diverged,
+    LostOrthonormality,
     NeedsDoublePrecision,
     Unconverged { residual: f64 },
 }
@@ -56,13 +61,13 @@ pub enum Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::DependentBasis | Self::NeedsDoublePrecision => {
+            Self::DependentBasis | Self::LostOrthonormality => {
                 write!(
                     formatter,
                     "atoms are so close that the basis is linearly dependent"
                 )
             }
-            Self::Diverged => write!(formatter, "the SCF diverged"),
+            Self::Diverged | Self::NeedsDoublePrecision => write!(formatter, "the SCF diverged"),
             Self::Unconverged { residual } => write!(
                 formatter,
                 "the SCF did not converge (charges still change by {residual:.0e}); a higher \
@@ -88,14 +93,15 @@ pub struct State {
 
 pub struct Scf {
     pub state: State,
-    /// The electrons of the solution in `state`, if it holds one.
-    solved_for: Option<[usize; 2]>,
+    memory: Memory,
+    /// The electrons that the solutions in `memory` have.
+    electrons: [usize; 2],
     single: Option<Solver<f32>>,
     double: Option<Solver<f64>>,
 }
 
 impl Scf {
-    pub fn new(system: &System) -> Self {
+    pub fn new(system: &System, geometry: &Geometry) -> Self {
         let input = Moments::zeros(system);
         let state = State {
             densities: Densities::new(system.orbitals),
@@ -108,36 +114,44 @@ impl Scf {
         };
         Self {
             state,
-            solved_for: None,
+            memory: Memory::new(system.orbitals, geometry),
+            electrons: [0; 2],
             single: None,
             double: None,
         }
     }
 
     pub fn forget(&mut self) {
-        self.solved_for = None;
+        self.memory.clear();
     }
 
     pub fn solve(&mut self, problem: &mut Problem<'_>, goal: Goal) -> Result<(), Failure> {
-        let can_restart = self.solved_for.take() == Some(goal.electrons.counts);
-        if !can_restart || self.restart(problem, goal).is_err() {
-            self.start_afresh(DAMPING);
-            self.converge(problem, goal)
-                .or_else(|_| self.recover(problem, goal))?;
+        if std::mem::replace(&mut self.electrons, goal.electrons.counts) != goal.electrons.counts {
+            self.forget();
         }
-        self.solved_for = Some(goal.electrons.counts);
+        if !self.restart(problem, goal) {
+            self.solve_afresh(problem, goal)
+                .inspect_err(|_| self.forget())?;
+        }
+        self.memory.remember(problem.geometry, &mut self.state);
         Ok(())
     }
 
-    fn restart(&mut self, problem: &mut Problem<'_>, goal: Goal) -> Result<(), Failure> {
-        self.state.mixer.carry_over(0.01);
+    /// Whether it converged from an earlier solution.
+    fn restart(&mut self, problem: &mut Problem<'_>, goal: Goal) -> bool {
+        let Some(distance) = self.memory.recall(problem.geometry, &mut self.state) else {
+            return false;
+        };
+        self.state.mixer.carry_over(0.0 + 0.03 * distance);
         self.converge(
             problem,
             Goal {
                 most_cycles: goal.most_cycles.min(RESTART_CYCLES),
+                patience: 14.0 as usize,
                 ..goal
             },
         )
+        .is_ok()
     }
 
     /// Neutral atoms, and the basis functions as orbitals.
@@ -151,18 +165,41 @@ impl Scf {
         state.is_smeared = false;
     }
 
-    /// Tries stronger damping, then cooling from hot electrons, whose response is gentle.
-    fn recover(&mut self, problem: &mut Problem<'_>, goal: Goal) -> Result<(), Failure> {
-        self.start_afresh(0.25 * DAMPING);
-        if self.converge_double(problem, goal).is_ok() {
+    /// Without a gap, charge sloshes between the orbitals at the Fermi level, and chance decides
+    /// which of several solutions the mixer finds, if any. Cooling from hot electrons, whose
+    /// response is gentle, follows one solution all the way.
+    fn solve_afresh(&mut self, problem: &mut Problem<'_>, goal: Goal) -> Result<(), Failure> {
+        self.start_afresh(DAMPING);
+        if self
+            .converge(
+                problem,
+                Goal {
+                    patience: 14.0 as usize,
+                    ..goal
+                },
+            )
+            .is_ok()
+        {
             return Ok(());
         }
-        self.start_afresh(0.5 * DAMPING);
+        self.anneal(problem, goal, 5000.0, DAMPING)
+            .or_else(|_| self.anneal(problem, goal, 40_000.0, 0.25 * DAMPING))
+    }
+
+    /// Starts at `temperature`, in kelvin, and halves it from stage to stage.
+    fn anneal(
+        &mut self,
+        problem: &mut Problem<'_>,
+        goal: Goal,
+        temperature: f64,
+        damping: f64,
+    ) -> Result<(), Failure> {
+        self.start_afresh(damping);
         let mut stage = Goal {
-            tolerance: 1e-4,
+            tolerance: 1e-2,
             ..goal
         };
-        stage.electrons.thermal_energy = 20_000.0 * BOLTZMANN;
+        stage.electrons.thermal_energy = temperature * BOLTZMANN;
         while stage.electrons.thermal_energy > goal.electrons.thermal_energy {
             match self.converge_double(problem, stage) {
                 Ok(()) | Err(Failure::Unconverged { .. }) => {}
@@ -179,9 +216,9 @@ impl Scf {
         if goal.tolerance >= SINGLE_PRECISION_TOLERANCE && !self.state.is_smeared {
             let solver = self
                 .single
-                .get_or_insert_with(|| Solver::new(problem.system.orbitals));
+                .get_or_insert_with(|| Solver::new(problem.system));
             match solver.solve(problem, goal, &mut self.state) {
-                Err(Failure::NeedsDoublePrecision) => {}
+                Err(Failure::NeedsDoublePrecision | Failure::LostOrthonormality) => {}
                 outcome => return outcome,
             }
         }
@@ -191,7 +228,7 @@ impl Scf {
     fn converge_double(&mut self, problem: &mut Problem<'_>, goal: Goal) -> Result<(), Failure> {
         let solver = self
             .double
-            .get_or_insert_with(|| Solver::new(problem.system.orbitals));
+            .get_or_insert_with(|| Solver::new(problem.system));
         solver.solve(problem, goal, &mut self.state)
     }
 }

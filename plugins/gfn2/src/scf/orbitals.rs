@@ -15,7 +15,7 @@ use pulp::Simd;
 
 use super::Failure;
 use super::filling::{Electrons, Filling};
-use super::jacobi::{CLASS, ENERGY, Jacobi, LARGEST_ANGLE};
+use super::jacobi::{CLASS, ENERGY, Jacobi, LARGEST_ANGLE, OCCUPATION};
 use crate::linalg::{Lanes, Matrix, Real, dispatch, multiply};
 
 const MOST_SWEEPS: usize = 60;
@@ -29,7 +29,7 @@ pub struct Orbitals<T> {
     energies: Vec<f64>,
     /// C F
     images: Matrix<T>,
-    /// The antisymmetric matrix K of angles.
+    /// The occupied rows of the antisymmetric matrix K of angles.
     generator: Matrix<T>,
     scratch: [Matrix<T>; 2],
     jacobi: Jacobi<T>,
@@ -91,13 +91,15 @@ impl<T: Real> Orbitals<T> {
     }
 
     /// One step towards the eigenvectors of `fock`, which keeps the orbitals orthonormal within
-    /// `tolerance`. Returns the largest angle by which the perturbation turned an orbital.
+    /// `tolerance`. Returns the size of the perturbation: an angle times the share of an electron
+    /// pair that it moves.
     pub fn follow(
         &mut self,
         fock: &Matrix<T>,
         electrons: Electrons,
         tolerance: f64,
     ) -> Result<f64, Failure> {
+        let size = self.energies.len();
         multiply(
             self.images.view_mut(),
             Accum::Replace,
@@ -106,17 +108,7 @@ impl<T: Real> Orbitals<T> {
             fock.view(),
         );
         for _ in 0..MOST_SWEEPS {
-            let transposed = self.coefficients.view().transpose();
-            multiply(
-                self.couplings.view_mut(),
-                Accum::Replace,
-                1.0,
-                self.images.view(),
-                transposed,
-            );
-            for (orbital, energy) in self.energies.iter_mut().enumerate() {
-                *energy = self.couplings[orbital][orbital].widen();
-            }
+            self.project(size);
             if !self.energies.iter().sum::<f64>().is_finite() {
                 break;
             }
@@ -125,9 +117,7 @@ impl<T: Real> Orbitals<T> {
                 .jacobi
                 .survey(&self.couplings, &self.energies, &self.filling);
             if is_weak && self.filling.is_sorted() {
-                let angle = dispatch!(|simd| self.fill_generator(simd));
-                self.rotate(angle, tolerance);
-                return Ok(angle);
+                return Ok(self.perturb(tolerance));
             }
             self.jacobi
                 .sweep(&mut self.coefficients, &mut self.images, &mut self.energies);
@@ -142,25 +132,67 @@ impl<T: Real> Orbitals<T> {
         Err(Failure::Diverged)
     }
 
-    /// K_ij = F_ij/(ε_i − ε_j) between orbitals of different occupation. Returns the length of
-    /// the longest row.
+    /// Like [`Self::follow`] at under half its cost, for a Fock matrix that has changed so little
+    /// since then that the occupations and the energies of empty orbitals can stay.
+    pub fn refine(&mut self, fock: &Matrix<T>, tolerance: f64) -> f64 {
+        let occupied = self.filling.bounds()[1];
+        multiply(
+            self.images.band_mut(0..occupied),
+            Accum::Replace,
+            1.0,
+            self.coefficients.band(0..occupied),
+            fock.view(),
+        );
+        self.project(occupied);
+        self.perturb(tolerance)
+    }
+
+    /// Fills the first rows of the couplings, and those orbitals' energies.
+    fn project(&mut self, rows: usize) {
+        let transposed = self.coefficients.view().transpose();
+        multiply(
+            self.couplings.band_mut(0..rows),
+            Accum::Replace,
+            1.0,
+            self.images.band(0..rows),
+            transposed,
+        );
+        for (orbital, energy) in self.energies[..rows].iter_mut().enumerate() {
+            *energy = self.couplings[orbital][orbital].widen();
+        }
+    }
+
+    fn perturb(&mut self, tolerance: f64) -> f64 {
+        let [angle, effect] = dispatch!(|simd| self.fill_generator(simd));
+        self.rotate(angle, tolerance);
+        effect
+    }
+
+    /// K_ij = F_ij/(ε_i − ε_j) between orbitals of different occupation, for occupied i. Returns
+    /// the length of the longest row, plain and weighted by the differences in occupation.
     #[inline(always)]
-    fn fill_generator<S: Simd>(&mut self, simd: S) -> f64 {
+    fn fill_generator<S: Simd>(&mut self, simd: S) -> [f64; 2] {
         let (size, labels) = (self.energies.len(), &self.jacobi.labels);
         let zero = Lanes::<T, S>::zero(simd);
-        let mut longest: f64 = 0.0;
-        for i in 0..size {
-            let (energy, class) = (
-                Lanes::splat(simd, labels[ENERGY][i]),
-                Lanes::splat(simd, labels[CLASS][i]),
-            );
-            let mut length = zero;
-            for j in Lanes::<T, S>::starts(size) {
-                let gap = energy - Lanes::load(simd, &labels[ENERGY], j);
-                let unlike = class - Lanes::load(simd, &labels[CLASS], j);
+        // What the survey let pass above this limit is rounding noise.
+        let limit = Lanes::splat(simd, T::narrow(4.0 * LARGEST_ANGLE * LARGEST_ANGLE));
+        let [full, occupied] = self.filling.bounds();
+        let mut longest = [0.0_f64; 2];
+        for i in 0..occupied {
+            let (mut length, mut effect) = (zero, zero);
+            let skipped = if i < full {
+                full / Lanes::<T, S>::WIDTH
+            } else {
+                0
+            };
+            for j in Lanes::<T, S>::starts(size).skip(skipped) {
+                let gap =
+                    Lanes::splat(simd, labels[ENERGY][i]) - Lanes::load(simd, &labels[ENERGY], j);
+                let unlike =
+                    Lanes::splat(simd, labels[CLASS][i]) - Lanes::load(simd, &labels[CLASS], j);
+                let moved = Lanes::splat(simd, labels[OCCUPATION][i])
+                    - Lanes::load(simd, &labels[OCCUPATION], j);
                 let angle = Lanes::load(simd, &self.couplings[i], j) / gap;
-                // What the survey let pass above this limit is rounding noise.
-                let limit = Lanes::splat(simd, T::narrow(2.0 * LARGEST_ANGLE * LARGEST_ANGLE));
                 let angle = zero.if_below(
                     unlike * unlike,
                     (angle * angle).if_below(limit, angle, zero),
@@ -168,10 +200,20 @@ impl<T: Real> Orbitals<T> {
                 );
                 angle.store(&mut self.generator[i], j);
                 length = angle.mul_add(angle, length);
+                effect = (angle * moved).mul_add(angle * moved, effect);
             }
-            longest = longest.max(length.sum());
+            longest = [
+                longest[0].max(length.sum()),
+                longest[1].max(0.25 * effect.sum()),
+            ];
         }
-        longest.sqrt()
+        // Between close orbitals, rounding would spoil the antisymmetry.
+        for i in full..occupied {
+            for j in 0..i {
+                self.generator[i][j] = T::narrow(-self.generator[j][i].widen());
+            }
+        }
+        longest.map(f64::sqrt)
     }
 
     /// C ← B(K) C, where B is the Butterworth polynomial of degree n, scaled to start as 1 + K.
@@ -193,11 +235,7 @@ impl<T: Real> Orbitals<T> {
                 &*inner
             };
             outer.flat_mut().copy_from_slice(self.coefficients.flat());
-            for (rows, partners) in [
-                (0..full, full..size),
-                (full..occupied, 0..size),
-                (occupied..size, 0..occupied),
-            ] {
+            for (rows, partners) in [(0..full, full..size), (full..occupied, 0..size)] {
                 let angles = self
                     .generator
                     .band(rows.clone())
@@ -210,6 +248,17 @@ impl<T: Real> Orbitals<T> {
                     source.band(partners),
                 );
             }
+            let angles = self
+                .generator
+                .band(0..occupied)
+                .subcols(occupied, size - occupied);
+            multiply(
+                outer.band_mut(occupied..size),
+                Accum::Add,
+                -factor,
+                angles.transpose(),
+                source.band(0..occupied),
+            );
             std::mem::swap(inner, outer);
         }
         std::mem::swap(inner, &mut self.coefficients);

@@ -2,6 +2,7 @@
 //! geometry and of the moments. Each module owns one energy and its derivatives.
 
 pub mod coordination;
+mod cutoff;
 mod isotropic;
 mod multipole;
 mod polarizability;

@@ -8,6 +8,7 @@
 use faer::Accum;
 use pulp::Simd;
 
+use super::cutoff::fade;
 use super::polarizability::{FREQUENCIES, Polarizability, Quantity};
 use super::two_body::{add_coordination_derivatives, damping_radius};
 use crate::geometry::{Derivatives, Geometry};
@@ -37,8 +38,8 @@ pub struct ThreeBody {
     sides: Matrix,
     /// The energy of all triangles on each side, and later the derivative by its C6.
     shares: Matrix,
-    /// The derivative by the square of each side.
-    by_square: Matrix,
+    /// The derivative by the square of each side, and later by the side itself.
+    slopes: Matrix,
 }
 
 impl ThreeBody {
@@ -52,7 +53,7 @@ impl ThreeBody {
             c6: Matrix::zeros(atoms, atoms),
             sides: Matrix::zeros(4 * atoms, atoms),
             shares: Matrix::zeros(atoms, atoms),
-            by_square: Matrix::zeros(atoms, atoms),
+            slopes: Matrix::zeros(atoms, atoms),
         }
     }
 
@@ -77,22 +78,17 @@ impl ThreeBody {
             spectra.transpose(),
         );
         self.shares.clear();
-        self.by_square.clear();
-        dispatch!(|simd| {
+        self.slopes.clear();
+        let energy = dispatch!(|simd| {
             self.fill_sides(simd, geometry);
             self.sum_triangles(simd, geometry);
+            self.convert_shares(simd, geometry)
         });
-
-        let mut energy = 0.0;
         for a in 0..atoms {
             for b in 0..a {
-                energy += self.shares[a][b] / 3.0;
-                let by_c6 = 0.5 * self.shares[a][b] / self.c6[a][b];
-                let by_distance = 2.0 * geometry.distance[a][b] * self.by_square[a][b];
-                for (row, column) in [(a, b), (b, a)] {
-                    self.shares[row][column] = by_c6;
-                    derivatives.distance[row][column] += by_distance;
-                }
+                self.shares[b][a] = self.shares[a][b];
+                derivatives.distance[a][b] += self.slopes[a][b];
+                derivatives.distance[b][a] += self.slopes[a][b];
             }
         }
         multiply(
@@ -122,13 +118,33 @@ impl ThreeBody {
                     root = root * (4.0 / 3.0 - bounded * (1.0 / 3.0) * root * root * root);
                 }
                 let half_power = ratio * ratio * ratio * root;
-                let strength = r.within(CUTOFF, c6.sqrt() * inverse * inverse * inverse);
+                let strength = fade(simd, r, CUTOFF)[0] * c6.sqrt() * inverse * inverse * inverse;
                 let factors = [strength, half_power * half_power, r * r, inverse * inverse];
                 for (row, factor) in factors.into_iter().enumerate() {
                     factor.store(&mut self.sides[4 * a + row], b);
                 }
             }
         }
+    }
+
+    /// Turns the sums over triangles into derivatives by C6 and by distance. Returns the energy.
+    #[inline(always)]
+    fn convert_shares<S: Simd>(&mut self, simd: S, geometry: &Geometry) -> f64 {
+        let (mut energy, tiny) = (Wide::zero(simd), Wide::splat(simd, 1e-100));
+        for a in 0..self.c6.rows() {
+            for b in Wide::<S>::starts(a) {
+                let r = Wide::load(simd, &geometry.distance[a], b);
+                let share = Wide::load(simd, &self.shares[a], b);
+                let [kept, fading] = fade(simd, r, CUTOFF);
+                let by_square = Wide::load(simd, &self.slopes[a], b);
+                (2.0 * r * by_square + share * fading / kept.max(tiny))
+                    .store(&mut self.slopes[a], b);
+                (0.5 * share / Wide::load(simd, &self.c6[a], b).max(tiny))
+                    .store(&mut self.shares[a], b);
+                energy += share;
+            }
+        }
+        energy.sum() / 3.0
     }
 
     /// The sides from `atom` to those from `first` on or, if `REPEAT`, to `first` in every lane.
@@ -171,11 +187,11 @@ impl ThreeBody {
                     by_square += by_ab;
                     for (atom, slope) in [(a, by_ac), (b, by_bc)] {
                         energy.add_to(&mut self.shares[atom], c);
-                        slope.add_to(&mut self.by_square[atom], c);
+                        slope.add_to(&mut self.slopes[atom], c);
                     }
                 }
                 self.shares[a][b] += share.sum();
-                self.by_square[a][b] += by_square.sum();
+                self.slopes[a][b] += by_square.sum();
             }
         }
     }

@@ -6,6 +6,7 @@ use faer::Accum;
 use pulp::Simd;
 
 use super::coordination::D4;
+use super::cutoff::fade;
 use super::polarizability::{FREQUENCIES, Polarizability, Quantity, combine_spectra};
 use crate::geometry::{Derivatives, Geometry};
 use crate::linalg::{Matrix, Wide, dispatch, dot, multiply};
@@ -68,9 +69,10 @@ impl TwoBody {
                 let eighth = 1.0 / (r4 * r4 + radius4 * radius4);
                 let c8_part = 2.7 * Wide::load(simd, &self.c8_ratio[a], b) * eighth;
                 let slope = r4 * r * (6.0 * sixth * sixth + 8.0 * r2 * c8_part * eighth);
-                r.within(CUTOFF, -(sixth + c8_part))
-                    .store(&mut self.kernel[a], b);
-                r.within(CUTOFF, slope).store(&mut self.slope[a], b);
+                let (kernel, [share, fading]) = (-(sixth + c8_part), fade(simd, r, CUTOFF));
+                let slope = share * slope + fading * kernel;
+                (share * kernel).store(&mut self.kernel[a], b);
+                slope.store(&mut self.slope[a], b);
             }
         }
     }
