@@ -109,7 +109,9 @@ def homolysis() -> Job:
     nearest_carbon = hexane.get_all_distances()[:, :6].argmin(axis=1)
     frames = []
     for length in np.linspace(1.5, 6.0, 46):
-        hexane.set_distance(2, 3, length, fix=0, mask=nearest_carbon >= 3)
+        hexane.set_distance(
+            2, 3, length, fix=0, indices=np.flatnonzero(nearest_carbon >= 3)
+        )
         frames.append(hexane.positions / units.Bohr)
     return Job(hexane, np.array(frames))
 

@@ -12,6 +12,9 @@ use crate::system::System;
 use crate::terms::Terms;
 use crate::terms::coordination::GFN2;
 
+/// Atoms closer than this, in bohr, feel such forces that a small error in the density shows.
+const COLLISION: f64 = 1.2;
+
 pub struct Engine {
     pub system: System,
     pub scf: Scf,
@@ -46,16 +49,21 @@ impl Engine {
             derivatives,
             ..
         } = self;
+        geometry.update(system, request.positions)?;
+        let strictness = if geometry.closest < COLLISION {
+            0.1
+        } else {
+            1.0
+        };
         let goal = Goal {
             electrons: Electrons {
                 counts: system.electrons(request.charge, request.multiplicity)?,
                 thermal_energy: BOLTZMANN * settings.electronic_temperature,
             },
-            tolerance: settings.tolerance(request.precision),
+            tolerance: strictness * settings.tolerance(request.precision),
             most_cycles: settings.max_iterations,
             patience: settings.max_iterations,
         };
-        geometry.update(system, request.positions)?;
         terms.update(system, geometry);
         integrals.update(system, geometry, &terms.coordination.numbers[GFN2]);
         scf.solve(

@@ -22,6 +22,8 @@ pub struct Geometry {
     pub distance: Matrix,
     /// 1/r; zero on the diagonal and in the padding.
     pub inverse: Matrix,
+    /// The shortest distance.
+    pub closest: f64,
     /// One for each pair of different atoms, else zero.
     is_pair: Matrix,
 }
@@ -34,6 +36,7 @@ impl Geometry {
             shells: Matrix::zeros(3, system.shells.len()),
             distance: Matrix::zeros(atoms, atoms),
             inverse: Matrix::zeros(atoms, atoms),
+            closest: NO_PAIR,
             is_pair: Matrix::from_fn(atoms, atoms, |a, b| f64::from(a != b)),
         }
     }
@@ -62,20 +65,26 @@ impl Geometry {
             }
         }
         dispatch!(|simd| self.measure(simd));
-        for a in 0..system.atoms() {
-            if let Some(b) = self.distance[a][..a].iter().position(|&r| r < COINCIDENT) {
-                return Err(Error::drop_path(format!(
-                    "atoms {} and {} coincide",
-                    b + 1,
-                    a + 1
-                )));
-            }
+        if self.closest < COINCIDENT {
+            let pair = self
+                .distance
+                .flat()
+                .iter()
+                .position(|&r| r < COINCIDENT)
+                .unwrap_or(0);
+            let (a, b) = (pair / self.distance.stride(), pair % self.distance.stride());
+            return Err(Error::drop_path(format!(
+                "atoms {} and {} coincide",
+                a + 1,
+                b + 1
+            )));
         }
         Ok(())
     }
 
     #[inline(always)]
     fn measure<S: Simd>(&mut self, simd: S) {
+        let mut closest = Wide::splat(simd, NO_PAIR);
         for a in 0..self.distance.rows() {
             for b in Wide::<S>::starts(self.distance.stride()) {
                 let is_pair = Wide::load(simd, &self.is_pair[a], b);
@@ -83,8 +92,10 @@ impl Geometry {
                 let r = inner(&d, &d).sqrt() * is_pair + (1.0 - is_pair) * NO_PAIR;
                 r.store(&mut self.distance[a], b);
                 (is_pair / r).store(&mut self.inverse[a], b);
+                closest = closest.min(r);
             }
         }
+        self.closest = -(-closest).largest();
     }
 }
 

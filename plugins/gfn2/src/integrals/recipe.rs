@@ -11,6 +11,7 @@
 
 use std::collections::BTreeMap;
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::sparse::Sparse;
@@ -51,6 +52,14 @@ fn harmonics(degree: usize) -> Vec<Vec<(f64, Monomial)>> {
     }
 }
 
+/// Where the monomials of one degree are in the list of all, which goes by degree, then by falling
+/// power of x, then by falling power of y.
+#[inline(always)]
+pub const fn monomials_of(degree: usize) -> Range<usize> {
+    const STARTS: [usize; 8] = [0, 1, 4, 10, 20, 35, 56, 84];
+    STARTS[degree]..STARTS[degree + 1]
+}
+
 /// The powers of a, b and h in each radial function of a pair of shells, and how many there are.
 pub const fn radial_powers(la: usize, lb: usize) -> ([[usize; 3]; MOST_RADIALS], usize) {
     let mut powers = [[0; 3]; MOST_RADIALS];
@@ -70,10 +79,9 @@ pub const fn radial_powers(la: usize, lb: usize) -> ([[usize; 3]; MOST_RADIALS],
 /// How to get all integrals of a pair of shells from its radial functions. The integral of
 /// operator k between components ma and mb has the index (mb × [`OPERATORS`] + k)(2 la + 1) + ma.
 pub struct Recipe {
-    /// Monomial 0 is one. Each later one is an earlier one times a component of d.
-    pub monomials: Vec<(u8, u8)>,
-    /// Each is a radial function times a monomial.
-    pub products: Vec<(u8, u8)>,
+    /// The products are each radial function in turn times all monomials of its degree.
+    pub degrees: Vec<usize>,
+    pub highest_degree: usize,
     /// The integrals as sums of products.
     pub forwards: Sparse,
     /// Its transpose.
@@ -85,75 +93,61 @@ type Triples = Vec<(f64, [Monomial; 3])>;
 
 impl Recipe {
     fn derive(la: usize, lb: usize) -> Self {
-        let powers = radial_powers(la, lb).0;
+        let (powers, count) = radial_powers(la, lb);
+        let degrees: Vec<usize> = powers[..count].iter().map(|[a, b, _]| a + b).collect();
+        let products_before = |radial| -> usize {
+            degrees[..radial]
+                .iter()
+                .map(|&degree| monomials_of(degree).len())
+                .sum()
+        };
         let mut coefficients = BTreeMap::new();
-        let mut integrals = 0;
-        for g in harmonics(lb) {
-            for (degree, scale) in [1.0, 1.0, 1.5].into_iter().enumerate() {
-                for o in harmonics(degree) {
-                    for f in harmonics(la) {
-                        for (coefficient, factors) in contractions(expand(scale, [&f, &g, &o])) {
-                            let [of_f, of_g, of_o] =
-                                factors.map(|factor| factor.iter().sum::<usize>());
-                            let pairs = (la + lb + degree - of_f - of_g - of_o) / 2;
-                            let radial = position(&powers, &[of_f, of_g + of_o, pairs]);
-                            let monomial =
-                                [0, 1, 2].map(|axis| factors.iter().map(|m| m[axis]).sum());
-                            *coefficients
-                                .entry(((radial, monomial), integrals))
-                                .or_insert(0.0) += coefficient;
-                        }
-                        integrals += 1;
-                    }
-                }
+        for (integral, triples) in integrands(la, lb).into_iter().enumerate() {
+            let total_degree: usize = triples[0].1.as_flattened().iter().sum();
+            for (coefficient, factors) in contractions(triples) {
+                let [of_f, of_g, of_o] = factors.map(|factor| factor.iter().sum::<usize>());
+                let wanted = [of_f, of_g + of_o, (total_degree - of_f - of_g - of_o) / 2];
+                let radial = powers
+                    .iter()
+                    .position(|&listed| listed == wanted)
+                    .expect("all are listed");
+                let [y, z]: [usize; 2] =
+                    [1, 2].map(|axis| factors.iter().map(|factor| factor[axis]).sum());
+                let product = products_before(radial) + (y + z) * (y + z + 1) / 2 + z;
+                *coefficients
+                    .entry([integral as u8, product as u8])
+                    .or_insert(0.0) += coefficient;
             }
         }
         coefficients.retain(|_, coefficient: &mut f64| coefficient.abs() > 1e-12);
-
-        let (mut monomials, mut products, mut entries) = (Vec::new(), Vec::new(), Vec::new());
-        let mut known = vec![[0; 3]];
-        for (((radial, monomial), integral), coefficient) in coefficients {
-            let product = (radial, monomial_index(&mut monomials, &mut known, monomial));
-            if products.last() != Some(&product) {
-                products.push(product);
-            }
-            entries.push((integral, position(&products, &product), coefficient));
-        }
+        let entries = || {
+            coefficients
+                .iter()
+                .map(|(&[integral, product], &value)| (integral, product, value))
+        };
         Self {
-            monomials,
-            products,
-            forwards: Sparse::new(entries.iter().copied()),
+            forwards: Sparse::new(OPERATORS * (2 * la + 1) * (2 * lb + 1), entries()),
             backwards: Sparse::new(
-                entries
-                    .iter()
-                    .map(|&(row, column, value)| (column, row, value)),
+                products_before(count),
+                entries().map(|(row, column, value)| (column, row, value)),
             ),
+            highest_degree: la + lb + 2,
+            degrees,
         }
     }
 }
 
-/// The index of a monomial, which is added with its ancestors if it is new.
-fn monomial_index(steps: &mut Vec<(u8, u8)>, known: &mut Vec<Monomial>, monomial: Monomial) -> u8 {
-    if !known.contains(&monomial) {
-        let axis = monomial
-            .iter()
-            .position(|&power| power > 0)
-            .expect("one is known");
-        let mut parent = monomial;
-        parent[axis] -= 1;
-        let parent = monomial_index(steps, known, parent);
-        steps.push((parent, axis as u8));
-        known.push(monomial);
+/// f g o for each integral of a pair of shells.
+fn integrands(la: usize, lb: usize) -> Vec<Triples> {
+    let mut integrands = Vec::new();
+    for g in harmonics(lb) {
+        for (degree, scale) in [1.0, 1.0, 1.5].into_iter().enumerate() {
+            for o in harmonics(degree) {
+                integrands.extend(harmonics(la).iter().map(|f| expand(scale, [f, &g, &o])));
+            }
+        }
     }
-    position(known, &monomial)
-}
-
-fn position<T: PartialEq>(list: &[T], item: &T) -> u8 {
-    let index = list
-        .iter()
-        .position(|entry| entry == item)
-        .expect("it is listed");
-    u8::try_from(index).expect("d shells need under 256 of anything")
+    integrands
 }
 
 fn expand(scale: f64, polynomials: [&[(f64, Monomial)]; 3]) -> Triples {

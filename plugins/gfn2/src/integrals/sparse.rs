@@ -1,7 +1,5 @@
 //! A small sparse matrix that maps one bank of registers to another.
 
-use std::collections::BTreeMap;
-
 use pulp::Simd;
 
 use crate::linalg::Wide;
@@ -22,10 +20,12 @@ pub struct Sparse(Vec<Slice>);
 
 impl Sparse {
     /// From the row, column and value of each entry.
-    pub fn new(entries: impl Iterator<Item = (u8, u8, f64)>) -> Self {
-        let mut rows = BTreeMap::<u8, Vec<(f64, u8)>>::new();
-        entries.for_each(|(row, column, value)| rows.entry(row).or_default().push((value, column)));
-        let mut rows: Vec<_> = rows.into_iter().collect();
+    pub fn new(height: usize, entries: impl Iterator<Item = (u8, u8, f64)>) -> Self {
+        let mut rows: Vec<_> = (0..=u8::MAX)
+            .take(height)
+            .map(|row| (row, Vec::new()))
+            .collect();
+        entries.for_each(|(row, column, value)| rows[usize::from(row)].1.push((value, column)));
         rows.sort_by_key(|(_, entries)| std::cmp::Reverse(entries.len()));
         let slices = rows.chunks(TOGETHER).map(|chunk| {
             let rows: [_; TOGETHER] = std::array::from_fn(|index| &chunk[index % chunk.len()]);
@@ -41,7 +41,6 @@ impl Sparse {
         Self(slices.collect())
     }
 
-    /// Writes each row that has an entry.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, input: &Bank<S>, output: &mut Bank<S>) {
         for slice in &self.0 {

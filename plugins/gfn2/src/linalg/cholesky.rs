@@ -1,15 +1,19 @@
 //! The normal equations of a small least-squares fit, factored one unknown at a time.
 
+/// Keeps the inverse M of the Cholesky factor. Unlike substitution, products with M and Mᵀ have
+/// no chain of dependent steps, and their whole rows stay in registers.
 pub struct GrowingCholesky<const CAPACITY: usize> {
-    /// The lower triangular factor, with reciprocals on its diagonal.
-    factor: [[f64; CAPACITY]; CAPACITY],
+    rows: [[f64; CAPACITY]; CAPACITY],
+    columns: [[f64; CAPACITY]; CAPACITY],
     size: usize,
 }
 
 impl<const CAPACITY: usize> GrowingCholesky<CAPACITY> {
     pub fn new() -> Self {
+        let zeros = [[0.0; CAPACITY]; CAPACITY];
         Self {
-            factor: [[0.0; CAPACITY]; CAPACITY],
+            rows: zeros,
+            columns: zeros,
             size: 0,
         }
     }
@@ -19,43 +23,46 @@ impl<const CAPACITY: usize> GrowingCholesky<CAPACITY> {
     }
 
     pub fn clear(&mut self) {
+        self.columns[..self.size].fill([0.0; CAPACITY]);
         self.size = 0;
     }
 
     /// Adds an unknown, given its matrix elements with those before it and with itself.
     #[inline(always)]
-    pub fn push(&mut self, mut couplings: [f64; CAPACITY], diagonal: f64) {
-        self.substitute_forwards(&mut couplings);
-        let known: f64 = couplings[..self.size]
+    pub fn push(&mut self, couplings: &[f64; CAPACITY], diagonal: f64) {
+        let factor_row = combine(&self.columns[..self.size], couplings);
+        let known: f64 = factor_row[..self.size]
             .iter()
             .map(|entry| entry * entry)
             .sum();
-        couplings[self.size] = (diagonal - known).sqrt().recip();
-        // The transpose goes into the upper triangle, so that both substitutions run along rows.
-        for (row, &entry) in self.factor[..self.size].iter_mut().zip(&couplings) {
-            row[self.size] = entry;
+        let pivot = (diagonal - known).sqrt().recip();
+        let mut row = combine(&self.rows[..self.size], &factor_row);
+        row.iter_mut().for_each(|entry| *entry *= -pivot);
+        row[self.size] = pivot;
+        for (column, &entry) in self.columns[..=self.size].iter_mut().zip(&row) {
+            column[self.size] = entry;
         }
-        self.factor[self.size] = couplings;
+        self.rows[self.size] = row;
         self.size += 1;
     }
 
-    /// Replaces the right-hand side by the solution.
     #[inline(always)]
-    pub fn solve(&self, values: &mut [f64; CAPACITY]) {
-        self.substitute_forwards(values);
-        for (i, row) in self.factor[..self.size].iter().enumerate().rev() {
-            values[i] *= row[i];
-            let solved = values[i];
-            (0..i).for_each(|j| values[j] -= solved * row[j]);
-        }
+    pub fn solve(&self, right_side: &[f64; CAPACITY]) -> [f64; CAPACITY] {
+        combine(
+            &self.rows[..self.size],
+            &combine(&self.columns[..self.size], right_side),
+        )
     }
+}
 
-    #[inline(always)]
-    fn substitute_forwards(&self, values: &mut [f64; CAPACITY]) {
-        for (i, row) in self.factor[..self.size].iter().enumerate() {
-            values[i] *= row[i];
-            let solved = values[i];
-            (i + 1..self.size).for_each(|j| values[j] -= solved * row[j]);
+/// Σ weight × vector
+#[inline(always)]
+fn combine<const N: usize>(vectors: &[[f64; N]], weights: &[f64; N]) -> [f64; N] {
+    let mut sum = [0.0; N];
+    for (vector, weight) in vectors.iter().zip(weights) {
+        for index in 0..N {
+            sum[index] += weight * vector[index];
         }
     }
+    sum
 }

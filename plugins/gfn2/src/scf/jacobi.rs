@@ -7,6 +7,9 @@ use crate::linalg::{Lanes, Matrix, Real, dispatch, dot};
 
 /// The largest F_ij/(ε_i − ε_j) that is weak, between orbitals of different occupation.
 pub const LARGEST_ANGLE: f64 = 0.1;
+/// A sweep takes in the pairs whose squared coupling is above this share of its limit, so that the
+/// next one is not due soon.
+const LISTED: f64 = 0.1;
 
 /// Rows of [`Jacobi::labels`]. Orbitals of one class have the same whole occupation.
 pub const ENERGY: usize = 0;
@@ -32,8 +35,15 @@ impl<T: Real> Jacobi<T> {
     /// Lists the pairs that the next sweep would rotate, and says whether it can be spared.
     ///
     /// Couplings within a class leave the density alone, but slow the perturbation steps unless
-    /// they are small beside the distances of both orbitals from the Fermi level.
-    pub fn survey(&mut self, couplings: &Matrix<T>, energies: &[f64], filling: &Filling) -> bool {
+    /// they are small beside the distances of both orbitals from the Fermi level: their
+    /// squares may be `within_class` times the product of those, over the number of orbitals.
+    pub fn survey(
+        &mut self,
+        couplings: &Matrix<T>,
+        energies: &[f64],
+        filling: &Filling,
+        within_class: f64,
+    ) -> bool {
         for (orbital, &energy) in energies.iter().enumerate() {
             let depth = filling.depths[orbital];
             let class = if depth > 0.0 {
@@ -50,14 +60,13 @@ impl<T: Real> Jacobi<T> {
                 self.labels[row][orbital] = T::narrow(label);
             }
         }
-        dispatch!(|simd| self.list_pairs(simd, couplings))
+        dispatch!(|simd| self.list_pairs(simd, couplings, within_class))
     }
 
     #[inline(always)]
-    fn list_pairs<S: Simd>(&mut self, simd: S, couplings: &Matrix<T>) -> bool {
+    fn list_pairs<S: Simd>(&mut self, simd: S, couplings: &Matrix<T>, within_class: f64) -> bool {
         let (size, labels) = (couplings.rows(), &self.labels);
-        let within_class = 0.5 / size as f64;
-        let listed = 0.1;
+        let within_class = within_class / size as f64;
         let noise = (8.0 * T::ROUNDING).max(1e-12).powi(2);
         let zero = Lanes::<T, S>::zero(simd);
         let mut worst = zero;
@@ -88,7 +97,7 @@ impl<T: Real> Jacobi<T> {
                     zero,
                 );
                 worst = worst.max(square - limit);
-                let excess = square - limit * listed;
+                let excess = square - limit * LISTED;
                 if excess.largest() > 0.0 {
                     excess.store(&mut excesses, 0);
                     let lanes =

@@ -12,12 +12,26 @@ const BUDGET: usize = 32 << 20;
 const REACH: f64 = 1.2;
 /// How many other solutions take part in the extrapolation.
 const NEIGHBOURS: usize = 6;
+/// The squared relative error of a linear extrapolation over one bohr.
+const CURVATURE: f64 = 0.3;
 
 struct Solution {
     positions: Matrix,
     moments: Matrix,
     coefficients: Matrix,
     is_smeared: bool,
+}
+
+/// The step from the nearest solution to another one, as a term of the fit.
+#[derive(Clone, Copy, Default)]
+struct Neighbour {
+    index: usize,
+    /// Its scalar product with the step to the new geometry.
+    overlap: f64,
+    /// Its squared length plus its squared error.
+    diagonal: f64,
+    /// How much of that step it explains alone.
+    gain: f64,
 }
 
 pub struct Memory {
@@ -106,9 +120,8 @@ impl Memory {
             &mut self.offsets,
             self.capacity,
         );
-        let curvature = 0.3;
         dispatch!(|simd| {
-            let mut candidates = [(0.0, 0, 0.0, 0.0); MOST_SOLUTIONS];
+            let mut candidates = [Neighbour::default(); MOST_SOLUTIONS];
             offsets[target].copy_from_slice(here);
             add_scaled(simd, &mut offsets[target], -1.0, &solutions[0].positions[0]);
             for (index, solution) in solutions.iter().enumerate().skip(1) {
@@ -116,25 +129,39 @@ impl Memory {
                 add_scaled(simd, &mut offsets[index], -1.0, &solutions[0].positions[0]);
                 let square = dot(simd, &offsets[index], &offsets[index]);
                 // The constant stands for the noise in the converged moments.
-                let diagonal = square + curvature * square * square + 1e-8;
+                let diagonal = square + CURVATURE * square * square + 1e-8;
                 let overlap = dot(simd, &offsets[index], &offsets[target]);
-                candidates[index - 1] = (overlap * overlap / diagonal, index, overlap, diagonal);
+                candidates[index - 1] = Neighbour {
+                    index,
+                    overlap,
+                    diagonal,
+                    gain: overlap * overlap / diagonal,
+                };
             }
             let candidates = &mut candidates[..solutions.len() - 1];
-            candidates.sort_by(|first, second| second.0.total_cmp(&first.0));
+            candidates.sort_by(|first, second| second.gain.total_cmp(&first.gain));
             let chosen = &candidates[..candidates.len().min(NEIGHBOURS)];
 
             let mut equations = GrowingCholesky::<NEIGHBOURS>::new();
             let mut weights = [0.0; NEIGHBOURS];
-            for (rank, &(_, index, overlap, diagonal)) in chosen.iter().enumerate() {
+            for (
+                rank,
+                &Neighbour {
+                    index,
+                    overlap,
+                    diagonal,
+                    ..
+                },
+            ) in chosen.iter().enumerate()
+            {
                 let mut couplings = [0.0; NEIGHBOURS];
                 for (coupling, earlier) in couplings.iter_mut().zip(&chosen[..rank]) {
-                    *coupling = dot(simd, &offsets[index], &offsets[earlier.1]);
+                    *coupling = dot(simd, &offsets[index], &offsets[earlier.index]);
                 }
-                equations.push(couplings, diagonal);
+                equations.push(&couplings, diagonal);
                 weights[rank] = overlap;
             }
-            equations.solve(&mut weights);
+            let weights = equations.solve(&weights);
             moments.fill(0.0);
             add_scaled(
                 simd,
@@ -143,7 +170,12 @@ impl Memory {
                 &solutions[0].moments[0],
             );
             for (&weight, candidate) in weights.iter().zip(chosen) {
-                add_scaled(simd, moments, weight, &solutions[candidate.1].moments[0]);
+                add_scaled(
+                    simd,
+                    moments,
+                    weight,
+                    &solutions[candidate.index].moments[0],
+                );
             }
         });
     }

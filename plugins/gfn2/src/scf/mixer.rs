@@ -5,8 +5,17 @@ use crate::linalg::{GrowingCholesky, Matrix, add_scaled, dispatch, dot};
 use crate::moments::Moments;
 
 const CAPACITY: usize = 48;
+/// The doubt of a new secant that is well above the noise: Johnson's w₀².
+const LEAST_DOUBT: f64 = 1e-4;
+/// Multipoles screen themselves less than charges do, and bear a step this many times as long.
+const MULTIPOLE_BOOST: f64 = 2.0;
 
-/// One observed change of input and residual, scaled so that the residual's has length one.
+/// Rows of [`Mixer::cycle`] and [`Mixer::last_cycle`]: output less input, and the end of a plain
+/// damped step.
+const RESIDUAL: usize = 0;
+const TARGET: usize = 1;
+
+/// One observed change of residual and target, scaled so that the residual's has length one.
 struct Secant {
     /// Its row in the mixer's matrices.
     slot: usize,
@@ -17,16 +26,16 @@ struct Secant {
 pub struct Mixer {
     /// Oldest first.
     secants: Vec<Secant>,
-    residual_changes: Matrix,
-    /// The change of the damped step's end point.
-    target_changes: Matrix,
-    /// Scalar products of the residual changes, by slot.
+    /// Of the residual and of the target. They only steer, so single precision is enough.
+    changes: [Matrix<f32>; 2],
+    /// Scalar products of the residual changes, by the newer slot and the older.
     gram: [[f64; CAPACITY]; CAPACITY],
     /// `gram` plus the doubts, by age. It may lack the newest secants.
     equations: GrowingCholesky<CAPACITY>,
-    /// Rows: the residual and the damped step's end point of the last cycle.
-    last: Matrix,
-    has_last: bool,
+    cycle: Matrix,
+    last_cycle: Matrix,
+    has_last_cycle: bool,
+    scratch: Matrix<f32>,
     damping: f64,
 }
 
@@ -34,12 +43,13 @@ impl Mixer {
     pub fn new(length: usize) -> Self {
         Self {
             secants: Vec::with_capacity(CAPACITY),
-            residual_changes: Matrix::zeros(CAPACITY, length),
-            target_changes: Matrix::zeros(CAPACITY, length),
+            changes: [RESIDUAL, TARGET].map(|_| Matrix::zeros(CAPACITY, length)),
             gram: [[0.0; CAPACITY]; CAPACITY],
             equations: GrowingCholesky::new(),
-            last: Matrix::zeros(2, length),
-            has_last: false,
+            cycle: Matrix::zeros(2, length),
+            last_cycle: Matrix::zeros(2, length),
+            has_last_cycle: false,
+            scratch: Matrix::zeros(2, length),
             damping: 0.0,
         }
     }
@@ -53,24 +63,22 @@ impl Mixer {
 
     /// Begins a new problem that resembles the last one, within `doubt`.
     pub fn carry_over(&mut self, doubt: f64) {
+        if self.secants.len() > CAPACITY - CAPACITY / 6 {
+            self.drop_oldest();
+        }
         self.secants
             .iter_mut()
             .for_each(|secant| secant.doubt += doubt);
         self.equations.clear();
-        self.has_last = false;
+        self.has_last_cycle = false;
     }
 
-    /// Replaces `input` by the best estimate of the self-consistent moments.
-    /// `noise` is the length of the error to expect in `output`.
+    /// Replaces `input` by the best estimate of the self-consistent moments. `noise` is the length
+    /// of the error to expect in `output`.
     pub fn mix(&mut self, input: &mut Moments, output: &Moments, noise: f64) {
         let (shells, damping) = (input.shells().len(), self.damping);
-        let multipole_damping = (2.0 * damping).min(1.0);
-        let slot = self.has_last.then(|| self.free_slot());
-        if let Some(slot) = slot {
-            self.residual_changes[slot].copy_from_slice(&self.last[0]);
-            self.target_changes[slot].copy_from_slice(&self.last[1]);
-        }
-        let [residual, target] = self.last.pair_mut([0, 1]);
+        std::mem::swap(&mut self.cycle, &mut self.last_cycle);
+        let [residual, target] = self.cycle.pair_mut([RESIDUAL, TARGET]);
         residual.copy_from_slice(output.all());
         target.copy_from_slice(input.all());
         dispatch!(|simd| {
@@ -79,83 +87,88 @@ impl Mixer {
             add_scaled(
                 simd,
                 &mut target[shells..],
-                multipole_damping,
+                MULTIPOLE_BOOST * damping,
                 &residual[shells..],
             );
         });
-        self.has_last = true;
-        if let Some(slot) = slot {
-            self.learn(slot, noise);
+        if std::mem::replace(&mut self.has_last_cycle, true) {
+            self.learn(noise);
         }
 
         dispatch!(|simd| {
+            self.extend_equations();
+            self.scratch.set_row(RESIDUAL, &self.cycle[RESIDUAL]);
             let mut weights = [0.0; CAPACITY];
-            for (age, secant) in self.secants.iter().enumerate() {
-                if age == self.equations.size() {
-                    let mut couplings = [0.0; CAPACITY];
-                    for (coupling, older) in couplings.iter_mut().zip(&self.secants[..age]) {
-                        *coupling = self.gram[secant.slot][older.slot];
-                    }
-                    self.equations.push(couplings, 1.0 + secant.doubt);
-                }
-                weights[age] = dot(simd, &self.residual_changes[secant.slot], &self.last[0]);
-            }
-            self.equations.solve(&mut weights);
-            input.all_mut().copy_from_slice(&self.last[1]);
-            for (weight, secant) in weights.iter().zip(&self.secants) {
-                add_scaled(
+            for (weight, secant) in weights.iter_mut().zip(&self.secants) {
+                *weight = dot(
                     simd,
-                    input.all_mut(),
-                    -weight,
-                    &self.target_changes[secant.slot],
+                    &self.changes[RESIDUAL][secant.slot],
+                    &self.scratch[RESIDUAL],
                 );
+            }
+            let weights = self.equations.solve(&weights);
+            let correction = &mut self.scratch[TARGET];
+            correction.fill(0.0);
+            for (&weight, secant) in weights.iter().zip(&self.secants) {
+                add_scaled(simd, correction, weight, &self.changes[TARGET][secant.slot]);
+            }
+            let steps = self.cycle[TARGET].iter().zip(&*correction);
+            for (moment, (target, &correction)) in input.all_mut().iter_mut().zip(steps) {
+                *moment = target - f64::from(correction);
             }
         });
     }
 
-    /// An unused slot. When none is left the oldest quarter goes, so that refactoring is rare.
-    fn free_slot(&mut self) -> usize {
-        if self.secants.len() == 32.0 as usize {
-            self.secants.drain(..8);
-            self.equations.clear();
+    /// Several go at once, since the equations must then be factored again.
+    fn drop_oldest(&mut self) {
+        self.secants.drain(..CAPACITY / 6);
+        self.equations.clear();
+    }
+
+    /// Makes a secant of the last two cycles.
+    fn learn(&mut self, noise: f64) {
+        if self.secants.len() == CAPACITY {
+            self.drop_oldest();
         }
         let used = self
             .secants
             .iter()
             .fold(0u64, |bits, secant| bits | 1 << secant.slot);
-        used.trailing_ones() as usize
-    }
-
-    /// Turns the values of the cycle before, which `slot` holds, into a secant.
-    fn learn(&mut self, slot: usize, noise: f64) {
+        let slot = used.trailing_ones() as usize;
         dispatch!(|simd| {
-            add_scaled(simd, &mut self.residual_changes[slot], -1.0, &self.last[0]);
-            add_scaled(simd, &mut self.target_changes[slot], -1.0, &self.last[1]);
-            let length = dot(
-                simd,
-                &self.residual_changes[slot],
-                &self.residual_changes[slot],
-            )
-            .sqrt();
+            let change = &mut self.last_cycle;
+            add_scaled(simd, change.flat_mut(), -1.0, self.cycle.flat());
+            let length = dot(simd, &change[RESIDUAL], &change[RESIDUAL]).sqrt();
             if length > 1e-14 {
-                for changes in [&mut self.residual_changes, &mut self.target_changes] {
-                    changes[slot]
-                        .iter_mut()
-                        .for_each(|change| *change *= 1.0 / length);
+                let scale = length.recip();
+                change
+                    .flat_mut()
+                    .iter_mut()
+                    .for_each(|value| *value *= scale);
+                for row in [RESIDUAL, TARGET] {
+                    self.changes[row].set_row(slot, &change[row]);
+                }
+                let residuals = &self.changes[RESIDUAL];
+                for older in &self.secants {
+                    self.gram[slot][older.slot] =
+                        dot(simd, &residuals[slot], &residuals[older.slot]);
                 }
                 self.secants.push(Secant {
                     slot,
-                    doubt: 1e-4 + (noise / length).powi(2) + 0.0 * length * length,
+                    doubt: LEAST_DOUBT + (noise * scale).powi(2),
                 });
-                for other in &self.secants {
-                    let overlap = dot(
-                        simd,
-                        &self.residual_changes[slot],
-                        &self.residual_changes[other.slot],
-                    );
-                    self.gram[slot][other.slot] = overlap;
-                }
             }
         });
+    }
+
+    #[inline(always)]
+    fn extend_equations(&mut self) {
+        for (age, secant) in self.secants.iter().enumerate().skip(self.equations.size()) {
+            let mut couplings = [0.0; CAPACITY];
+            for (coupling, older) in couplings.iter_mut().zip(&self.secants[..age]) {
+                *coupling = self.gram[secant.slot][older.slot];
+            }
+            self.equations.push(&couplings, 1.0 + secant.doubt);
+        }
     }
 }

@@ -28,7 +28,12 @@ use solver::Solver;
 const SINGLE_PRECISION_TOLERANCE: f64 = 5e-6;
 /// A restart that needs more cycles than this does worse than a fresh start.
 const RESTART_CYCLES: usize = 40;
+/// A start that is still far from any solution after this many cycles is given up.
+const PATIENCE: usize = 14;
 const DAMPING: f64 = 0.4;
+/// How fast the mixer's memory goes stale as atoms move, and as electrons cool.
+const DOUBT_PER_BOHR: f64 = 0.02;
+const DOUBT_PER_STAGE: f64 = 0.1;
 
 /// The Hamiltonian at one geometry.
 pub struct Problem<'a> {
@@ -142,12 +147,12 @@ impl Scf {
         let Some(distance) = self.memory.recall(problem.geometry, &mut self.state) else {
             return false;
         };
-        self.state.mixer.carry_over(0.0 + 0.03 * distance);
+        self.state.mixer.carry_over(DOUBT_PER_BOHR * distance);
         self.converge(
             problem,
             Goal {
                 most_cycles: goal.most_cycles.min(RESTART_CYCLES),
-                patience: 14.0 as usize,
+                patience: PATIENCE,
                 ..goal
             },
         )
@@ -174,7 +179,7 @@ impl Scf {
             .converge(
                 problem,
                 Goal {
-                    patience: 14.0 as usize,
+                    patience: PATIENCE,
                     ..goal
                 },
             )
@@ -205,7 +210,7 @@ impl Scf {
                 Ok(()) | Err(Failure::Unconverged { .. }) => {}
                 failure => return failure,
             }
-            self.state.mixer.carry_over(0.1);
+            self.state.mixer.carry_over(DOUBT_PER_STAGE);
             stage.electrons.thermal_energy /= 2.0;
         }
         self.converge_double(problem, goal)

@@ -13,9 +13,9 @@ use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::{Accum, Par};
 use pulp::Simd;
 
-use super::Failure;
-use super::filling::{Electrons, Filling};
+use super::filling::Filling;
 use super::jacobi::{CLASS, ENERGY, Jacobi, LARGEST_ANGLE, OCCUPATION};
+use super::{Failure, Goal};
 use crate::linalg::{Lanes, Matrix, Real, dispatch, multiply};
 
 const MOST_SWEEPS: usize = 60;
@@ -90,15 +90,12 @@ impl<T: Real> Orbitals<T> {
         Ok(())
     }
 
-    /// One step towards the eigenvectors of `fock`, which keeps the orbitals orthonormal within
-    /// `tolerance`. Returns the size of the perturbation: an angle times the share of an electron
-    /// pair that it moves.
-    pub fn follow(
-        &mut self,
-        fock: &Matrix<T>,
-        electrons: Electrons,
-        tolerance: f64,
-    ) -> Result<f64, Failure> {
+    /// One step towards the eigenvectors of `fock`. Returns the size of the perturbation: an angle
+    /// times the share of an electron pair that it moves.
+    pub fn follow(&mut self, fock: &Matrix<T>, goal: Goal) -> Result<f64, Failure> {
+        let electrons = goal.electrons;
+        // Over a long convergence, more rotations at the start pay off.
+        let within_class = if goal.tolerance <= 1e-5 { 0.005 } else { 0.3 };
         let size = self.energies.len();
         multiply(
             self.images.view_mut(),
@@ -113,11 +110,11 @@ impl<T: Real> Orbitals<T> {
                 break;
             }
             self.filling.update(&self.energies, electrons);
-            let is_weak = self
-                .jacobi
-                .survey(&self.couplings, &self.energies, &self.filling);
+            let is_weak =
+                self.jacobi
+                    .survey(&self.couplings, &self.energies, &self.filling, within_class);
             if is_weak && self.filling.is_sorted() {
-                return Ok(self.perturb(tolerance));
+                return Ok(self.perturb(goal));
             }
             self.jacobi
                 .sweep(&mut self.coefficients, &mut self.images, &mut self.energies);
@@ -134,7 +131,7 @@ impl<T: Real> Orbitals<T> {
 
     /// Like [`Self::follow`] at under half its cost, for a Fock matrix that has changed so little
     /// since then that the occupations and the energies of empty orbitals can stay.
-    pub fn refine(&mut self, fock: &Matrix<T>, tolerance: f64) -> f64 {
+    pub fn refine(&mut self, fock: &Matrix<T>, goal: Goal) -> f64 {
         let occupied = self.filling.bounds()[1];
         multiply(
             self.images.band_mut(0..occupied),
@@ -144,7 +141,7 @@ impl<T: Real> Orbitals<T> {
             fock.view(),
         );
         self.project(occupied);
-        self.perturb(tolerance)
+        self.perturb(goal)
     }
 
     /// Fills the first rows of the couplings, and those orbitals' energies.
@@ -162,9 +159,9 @@ impl<T: Real> Orbitals<T> {
         }
     }
 
-    fn perturb(&mut self, tolerance: f64) -> f64 {
+    fn perturb(&mut self, goal: Goal) -> f64 {
         let [angle, effect] = dispatch!(|simd| self.fill_generator(simd));
-        self.rotate(angle, tolerance);
+        self.rotate(angle, (0.02 * goal.tolerance).min(1e-6));
         effect
     }
 
@@ -218,7 +215,9 @@ impl<T: Real> Orbitals<T> {
 
     /// C ← B(K) C, where B is the Butterworth polynomial of degree n, scaled to start as 1 + K.
     /// No other of that degree is closer to orthogonal: BᵀB = 1 + (−K² sin²γ)ⁿ with γ = π/2n.
+    /// The degree is the least that keeps the orbitals orthonormal within `tolerance`.
     fn rotate(&mut self, angle: f64, tolerance: f64) {
+        // The spectral norm of K is a little above the length of its longest row.
         let norm = 1.5 * angle;
         let gamma = |degree: i32| PI / f64::from(2 * degree);
         let degree = (1..12)

@@ -13,6 +13,16 @@ const SINGLE_PRECISION_SMEARING: f64 = 0.01;
 
 /// A change of moments, in atomic units, that shows the SCF to be far from any solution.
 const SLOSHING: f64 = 0.05;
+/// Without a gap, the same change of moments means a larger error in the gradient.
+const GAPLESS_STRICTNESS: f64 = 0.3;
+/// The rounding error in all the moments together, in units of the last place.
+const NOISE: f64 = 20.0;
+/// The last angle of the orbitals counts this much beside the last change of the moments.
+const ANGLE_WEIGHT: f64 = 2.0;
+/// After a perturbation step below this angle, the moments are good enough to mix.
+const SMALL_ANGLE: f64 = 0.1;
+/// Occupations can stay while the potentials move by less than this share of their margin.
+const SMALL_SHIFT: f64 = 0.25;
 
 pub struct Solver<T> {
     operators: Operators<T>,
@@ -48,6 +58,10 @@ impl<T: Real> Solver<T> {
         let mut outcome = self.attempt(problem, goal, state);
         if let Err(Failure::LostOrthonormality) = outcome {
             outcome = self.attempt(problem, goal, state);
+        }
+        if let Err(Failure::Diverged) = outcome {
+            // A NaN may have got into the padding of a row, where nothing would overwrite it.
+            self.orbitals = Orbitals::new(problem.system.orbitals);
         }
         state.coefficients.convert_from(&self.orbitals.coefficients);
         state.is_smeared = self.orbitals.filling.smearing > SINGLE_PRECISION_SMEARING;
@@ -96,18 +110,15 @@ impl<T: Real> Solver<T> {
             self.operators
                 .moments(problem.system, &self.density, &mut state.output);
             residual = state.input.distance(&state.output);
-            state.mixer.mix(
-                &mut state.input,
-                &state.output,
-                30.0 * T::ROUNDING + 0.0 * angle,
-            );
-            // Without a gap, the same change of moments means a larger error in the gradient.
+            state
+                .mixer
+                .mix(&mut state.input, &state.output, NOISE * T::ROUNDING);
             let strictness = if self.orbitals.filling.smearing > 0.0 {
-                0.3
+                GAPLESS_STRICTNESS
             } else {
                 1.0
             };
-            if residual.max(0.2 * angle) < strictness * goal.tolerance {
+            if residual.max(ANGLE_WEIGHT * angle) < strictness * goal.tolerance {
                 return Ok(());
             }
             if residual > SLOSHING && cycle >= goal.patience {
@@ -117,27 +128,24 @@ impl<T: Real> Solver<T> {
         Err(Failure::Unconverged { residual })
     }
 
-    /// Follows the Fock matrix until the moments are good enough to mix. Returns the last angle.
+    /// Follows the Fock matrix. Returns the angle of the last step.
     fn relax_orbitals(
         &mut self,
         goal: Goal,
         potentials: &Moments,
         is_first: bool,
     ) -> Result<f64, Failure> {
-        let orthonormality = (0.02 * goal.tolerance).min(1e-6);
-        for step in 0..20 {
-            let margin = self.orbitals.filling.margin(goal.electrons);
-            let is_close =
-                !(is_first && step == 0) && potentials.distance(&self.followed_at) < 0.2 * margin;
-            let angle = if is_close && step < 3 {
-                self.orbitals.refine(&self.fock, orthonormality)
-            } else {
-                self.followed_at.all_mut().copy_from_slice(potentials.all());
-                self.orbitals
-                    .follow(&self.fock, goal.electrons, orthonormality)?
-            };
-            let is_smeared = self.orbitals.filling.smearing > SINGLE_PRECISION_SMEARING;
-            if angle < if is_smeared { 0.01 } else { 0.02 } {
+        let margin = self.orbitals.filling.margin(goal.electrons);
+        if !is_first && potentials.distance(&self.followed_at) < SMALL_SHIFT * margin {
+            let angle = self.orbitals.refine(&self.fock, goal);
+            if angle < SMALL_ANGLE {
+                return Ok(angle);
+            }
+        }
+        self.followed_at.all_mut().copy_from_slice(potentials.all());
+        for _ in 0..20 {
+            let angle = self.orbitals.follow(&self.fock, goal)?;
+            if angle < SMALL_ANGLE {
                 return Ok(angle);
             }
         }

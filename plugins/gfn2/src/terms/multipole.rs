@@ -180,9 +180,8 @@ impl Multipole {
                 potential.charge += cube * projection + fifth * inner(&forms, &source.quadrupole);
                 let along = -3.0 * fifth * projection - cube * source.charge;
                 let parallel = fifth * inner(&d, &d);
-                for axis in 0..3 {
-                    potential.dipole[axis] +=
-                        along.mul_add(d[axis], parallel * source.dipole[axis]);
+                for (axis, sum) in potential.dipole.iter_mut().enumerate() {
+                    *sum += along.mul_add(d[axis], parallel * source.dipole[axis]);
                 }
                 for (sum, form) in potential.quadrupole.iter_mut().zip(forms) {
                     *sum = form.mul_add(fifth * source.charge, *sum);
