@@ -18,6 +18,7 @@ mod vibrations;
 
 pub use bonds::Bonds;
 pub use name::{SpeciesName, hill_formula};
+pub use periodic::is_metal;
 pub use shape::{Conformation, Match, Symmetry};
 pub use thermochemistry::free_energy_correction;
 pub use vibrations::Vibrations;

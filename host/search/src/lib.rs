@@ -1,1 +1,28 @@
-//! The SC-AFIR search and its scheduler.
+//! The SC-AFIR search: what one job does, which job comes next, and the threads that run them.
+//!
+//! [`Search`] owns the network and plans jobs. A worker turns one [`Task`] into one [`Report`], and
+//! knows only what the task carries. Job n is planned from the results up to n − `window`, and
+//! results are merged in job order, so a seed gives one network however the work is spread or
+//! interrupted.
+
+mod afir;
+mod closing;
+mod confinement;
+mod driver;
+mod explore;
+mod job;
+mod labels;
+mod moves;
+mod navigation;
+mod scheduler;
+mod settings;
+mod worker;
+
+pub use closing::{Hessians, compute_thermochemistry};
+pub use driver::{Ending, Error, Journal, Limits, run};
+pub use job::{Cost, Failure, JobResult, Plan, Record};
+pub use moves::{Move, Sign};
+pub use navigation::Survey;
+pub use scheduler::{Merge, Progress, Search};
+pub use settings::{Navigation, Scorer, Settings};
+pub use worker::{PotentialFactory, Report, Task, Workers};

@@ -1,0 +1,238 @@
+//! Threads that turn tasks into reports, each with a calculator of its own.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use afirhost_molecule::Vibrations;
+use afirhost_network::{Site, System};
+use afirhost_optimize::vector::largest_shift;
+use afirhost_optimize::{Point, Surface, hessian};
+use afirhost_sdk::{Error, ErrorKind, Potential, Precision, Request, Result};
+use cpu_time::ThreadTime;
+use crossbeam::channel::{Receiver, Sender, unbounded};
+use serde::{Deserialize, Serialize};
+
+use crate::explore::Explorer;
+use crate::job::{Cost, Failure, JobResult, KnownEq};
+use crate::moves::Move;
+use crate::settings::{Settings, Stream};
+
+/// Makes one calculator for each worker.
+pub type PotentialFactory = Arc<dyn Fn() -> Result<Box<dyn Potential>> + Send + Sync>;
+
+/// One piece of work, with all that it needs beyond the system and the settings.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Task {
+    /// Job 0: minimise the input geometry.
+    Settle { positions: Vec<f64> },
+    /// Follow a move from the first of the known EQs.
+    Path {
+        job: usize,
+        chosen: Move,
+        known: Vec<KnownEq>,
+    },
+    Vibrations {
+        site: Site,
+        positions: Vec<f64>,
+        tangent: Option<Vec<f64>>,
+    },
+}
+
+/// What came of a [`Task`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Report {
+    Job(JobResult),
+    Vibrations {
+        site: Site,
+        vibrations: std::result::Result<Vibrations, Failure>,
+        cost: Cost,
+    },
+}
+
+/// Why a task ends early.
+pub(crate) enum Halt {
+    Job(Failure),
+    Run(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        match error.kind {
+            ErrorKind::DropPath => Self::Job(Failure::Calculator(error.message)),
+            _ => Self::Run(error),
+        }
+    }
+}
+
+/// A calculator bound to the system, which counts what it is asked for.
+struct Metered<'a> {
+    potential: &'a mut dyn Potential,
+    system: &'a System,
+    cost: Cost,
+}
+
+impl Surface for Metered<'_> {
+    fn atomic_numbers(&self) -> &[u8] {
+        &self.system.atomic_numbers
+    }
+
+    fn evaluate(&mut self, positions: Vec<f64>, precision: Precision) -> Result<Point> {
+        let &System {
+            ref atomic_numbers,
+            charge,
+            multiplicity,
+        } = self.system;
+        let started = ThreadTime::now();
+        let evaluation = self.potential.evaluate(&Request {
+            atomic_numbers,
+            positions: &positions,
+            charge,
+            multiplicity,
+            precision,
+        });
+        self.cost.gradients += 1;
+        self.cost.calculator_seconds += started.elapsed().as_secs_f64();
+        evaluation.map(|evaluation| Point {
+            positions,
+            energy: evaluation.energy,
+            gradient: evaluation.gradient,
+        })
+    }
+}
+
+/// Runs `work` so that whatever goes wrong in it costs that task alone, unless the calculator asks
+/// for the run to stop.
+fn contained<T>(
+    work: impl FnOnce() -> std::result::Result<T, Halt>,
+) -> Result<std::result::Result<T, Failure>> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(Ok(value)) => Ok(Ok(value)),
+        Ok(Err(Halt::Job(failure))) => Ok(Err(failure)),
+        Ok(Err(Halt::Run(error))) => Err(error),
+        Err(_) => Ok(Err(Failure::Panic)),
+    }
+}
+
+impl Task {
+    /// Does the work from a fresh restart state, so the report depends on the task alone.
+    pub fn perform(
+        &self,
+        potential: &mut dyn Potential,
+        system: &System,
+        settings: &Settings,
+    ) -> Result<Report> {
+        potential.reset();
+        let mut surface = Metered {
+            potential,
+            system,
+            cost: Cost::default(),
+        };
+        let atomic_numbers = &system.atomic_numbers;
+        let mut explore = |job, known, work: &dyn Fn(&mut Explorer) -> _| {
+            let (random, mut frames) = (settings.random(job, Stream::Worker), Vec::new());
+            let mut explorer = Explorer {
+                surface: &mut surface,
+                atomic_numbers,
+                settings,
+                known,
+                random,
+                frames: &mut frames,
+            };
+            let steps = contained(|| work(&mut explorer))?;
+            let excursion = frames
+                .iter()
+                .map(|frame| largest_shift(&frame.positions, &frames[0].positions))
+                .fold(0.0, f64::max);
+            Ok(Report::Job(JobResult {
+                job,
+                steps,
+                excursion,
+                frames,
+                cost: surface.cost,
+            }))
+        };
+        match self {
+            Self::Settle { positions } => explore(0, &[], &|explorer| explorer.settle(positions)),
+            Self::Path { job, chosen, known } => {
+                explore(*job, known, &|explorer| explorer.follow(*chosen))
+            }
+            Self::Vibrations {
+                site,
+                positions,
+                tangent,
+            } => {
+                let vibrations = contained(|| {
+                    Ok(Vibrations::of(
+                        atomic_numbers,
+                        positions,
+                        &hessian(&mut surface, positions)?,
+                        tangent.as_deref(),
+                    ))
+                })?;
+                Ok(Report::Vibrations {
+                    site: *site,
+                    vibrations,
+                    cost: surface.cost,
+                })
+            }
+        }
+    }
+}
+
+/// A pool of worker threads, which take tasks in the order given.
+pub struct Workers {
+    tasks: Sender<Task>,
+    waiting: Receiver<Task>,
+    reports: Receiver<Result<Report>>,
+    outstanding: usize,
+}
+
+impl Workers {
+    /// Starts the threads. They end, after the task at hand, when the pool is dropped.
+    pub fn start(
+        threads: usize,
+        factory: &PotentialFactory,
+        system: &System,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let ((tasks, waiting), (done, reports)) = (unbounded::<Task>(), unbounded());
+        for _ in 0..threads {
+            let (mut potential, waiting, done) = (factory()?, waiting.clone(), done.clone());
+            let (system, settings) = (system.clone(), settings.clone());
+            std::thread::spawn(move || {
+                waiting.iter().all(|task| {
+                    done.send(task.perform(&mut *potential, &system, &settings))
+                        .is_ok()
+                })
+            });
+        }
+        Ok(Self {
+            tasks,
+            waiting,
+            reports,
+            outstanding: 0,
+        })
+    }
+
+    pub(crate) fn submit(&mut self, task: Task) {
+        self.outstanding += 1;
+        self.tasks.send(task).expect("the pool keeps a receiver");
+    }
+
+    /// Takes back the tasks that no worker has started.
+    pub(crate) fn cancel_waiting(&mut self) {
+        self.outstanding -= self.waiting.try_iter().count();
+    }
+
+    /// Waits for the next report. None if no task is outstanding.
+    pub(crate) fn next_report(&mut self) -> Result<Option<Report>> {
+        if self.outstanding == 0 {
+            return Ok(None);
+        }
+        self.outstanding -= 1;
+        self.reports
+            .recv()
+            .map_err(|_| Error::stop_run("the worker threads ended unexpectedly"))?
+            .map(Some)
+    }
+}
