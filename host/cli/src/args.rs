@@ -5,16 +5,20 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{eval, init, kinetics, plugin};
+use crate::commands::{eval, export, init, kinetics, plugin, search, status};
 
 /// Finds the reaction path network of a set of molecules and predicts yields.
+///
+/// With --config and no command, runs the search. The same line resumes or extends it.
 #[derive(Parser)]
-#[command(name = "afirhost", version)]
+#[command(name = "afirhost", version, arg_required_else_help = true)]
 pub struct Args {
+    #[command(flatten)]
+    pub search: search::Args,
     #[command(flatten)]
     pub common: Common,
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -27,6 +31,10 @@ pub enum Command {
     Eval(eval::Args),
     /// Compute the populations of a network at a temperature and time
     Kinetics(kinetics::Args),
+    /// Show what a run has found so far
+    Status(status::Args),
+    /// Write a run's structures as JSON or extended XYZ
+    Export(export::Args),
     /// List and describe plugins
     #[command(subcommand)]
     Plugin(plugin::Command),

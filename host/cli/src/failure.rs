@@ -91,6 +91,18 @@ impl From<afirhost_runtime::SetupError> for Failure {
     }
 }
 
+impl From<afirhost_search::Error> for Failure {
+    fn from(error: afirhost_search::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+impl From<afirhost_store::Error> for Failure {
+    fn from(error: afirhost_store::Error) -> Self {
+        Self::new(error)
+    }
+}
+
 impl fmt::Display for Failure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "error: ")?;

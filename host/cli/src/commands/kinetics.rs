@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use afirhost_kinetics::{Conditions, Landscape, Method};
+use afirhost_store::{FILE_NAME, Reader};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -12,20 +13,22 @@ use crate::failure::{Failure, Place, Result};
 use crate::input::TextFile;
 use crate::input::quantity::{TEMPERATURE, TIME};
 use crate::output;
+use crate::summary::Summary;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A JSON file with free_energies_kj_mol, edges and start
+    /// A run's folder, or a JSON file with free_energies_kj_mol, edges and start
+    #[arg(value_name = "RUN|FILE.json")]
     file: PathBuf,
-    /// Such as 300 or "25 °C" (repeatable) [default: the config's, else 300 K]
+    /// Such as 300 or "25 °C" (repeatable) [default: the config's or the run's, else 300 K]
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     #[arg(value_parser = |text: &str| TEMPERATURE.positive(text).map_err(|it| it.brief()))]
     temperature: Vec<f64>,
-    /// Such as 1e-3 or "2 h" [default: the config's, else 1 h]
+    /// Such as 1e-3 or "2 h" [default: the config's or the run's, else 1 h]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     #[arg(value_parser = |text: &str| TIME.non_negative(text).map_err(|it| it.brief()))]
     time: Option<f64>,
-    /// exact or rcmc [default: the config's, else exact]
+    /// exact or rcmc [default: the config's or the run's, else exact]
     #[arg(long, value_parser = |word: &str| config::method(word).map_err(|it| it.brief()))]
     method: Option<Method>,
 }
@@ -43,6 +46,42 @@ impl Args {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<()> {
+    if args.file.is_dir() || args.file.ends_with(FILE_NAME) {
+        of_run(args, common)
+    } else {
+        of_file(args, common)
+    }
+}
+
+fn json_line(
+    config: &KineticsConfig,
+    temperature_k: f64,
+    populations: &[f64],
+) -> serde_json::Value {
+    json!({
+        "temperature_k": temperature_k,
+        "time_s": config.time,
+        "method": config.method,
+        "populations": populations,
+    })
+}
+
+fn of_run(args: &Args, common: &Common) -> Result<()> {
+    let store = Reader::open(&args.file)?;
+    let config = args.over(Settings::read_over(common, store.reporting()?)?.kinetics);
+    let summary = Summary::of_stored(&store, &config)?;
+    if !common.json {
+        return output::line(summary);
+    }
+    for (index, populations) in summary.populations.iter().enumerate() {
+        let mut line = json_line(&config, config.temperatures[index], populations);
+        line["yields"] = json!(summary.yields(index));
+        output::line(line)?;
+    }
+    Ok(())
+}
+
+fn of_file(args: &Args, common: &Common) -> Result<()> {
     let config = args.over(Settings::read(common)?.kinetics);
     let (landscape, start) = read_landscape(&args.file)?;
     for &temperature_k in &config.temperatures {
@@ -54,12 +93,7 @@ pub fn run(args: &Args, common: &Common) -> Result<()> {
             .populations(start, conditions, config.method)
             .map_err(|error| Failure::new(error).at(Place::whole(args.file.display())))?;
         if common.json {
-            output::line(json!({
-                "temperature_k": temperature_k,
-                "time_s": config.time,
-                "method": config.method,
-                "populations": populations,
-            }))?;
+            output::line(json_line(&config, temperature_k, &populations))?;
         } else {
             output::line(table(&landscape, conditions, &populations))?;
         }

@@ -2,6 +2,9 @@
 
 pub mod check;
 pub mod eval;
+pub mod export;
 pub mod init;
 pub mod kinetics;
 pub mod plugin;
+pub mod search;
+pub mod status;

@@ -20,20 +20,34 @@ pub struct KineticsConfig {
     pub split_stereoisomers: bool,
 }
 
+impl Default for KineticsConfig {
+    fn default() -> Self {
+        Self {
+            temperatures: vec![300.0],
+            time: 3600.0,
+            method: Method::default(),
+            hessians: true,
+            split_stereoisomers: false,
+        }
+    }
+}
+
 impl KineticsConfig {
-    pub(super) fn read(section: &mut Section<'_>) -> Result<Self> {
+    pub(super) fn read(section: &mut Section<'_>, defaults: Self) -> Result<Self> {
         Ok(Self {
             temperatures: section
                 .get("temperatures", temperatures)?
-                .unwrap_or(vec![300.0]),
+                .unwrap_or(defaults.temperatures),
             time: section
                 .get("time", |it| TIME.positive(&text(it)))?
-                .unwrap_or(3600.0),
+                .unwrap_or(defaults.time),
             method: section
                 .get("method", |it| method(&text(it)))?
-                .unwrap_or_default(),
-            hessians: section.get("hessians", flag)?.unwrap_or(true),
-            split_stereoisomers: section.get("split_stereoisomers", flag)?.unwrap_or(false),
+                .unwrap_or(defaults.method),
+            hessians: section.get("hessians", flag)?.unwrap_or(defaults.hessians),
+            split_stereoisomers: section
+                .get("split_stereoisomers", flag)?
+                .unwrap_or(defaults.split_stereoisomers),
         })
     }
 }

@@ -9,9 +9,10 @@ mod targets;
 mod value;
 
 use afirhost_runtime::Calculator;
+use afirhost_store::Identity;
 
 pub use kinetics::{KineticsConfig, method};
-pub use search::{Navigation, Scorer, SearchConfig};
+pub use search::SearchConfig;
 pub use settings::Settings;
 
 use crate::args::Common;
@@ -49,6 +50,39 @@ impl Config {
             search: settings.search,
             kinetics: settings.kinetics,
         })
+    }
+
+    /// The part that decides which network the search finds.
+    pub fn identity(&self) -> Identity {
+        let System {
+            atomic_numbers,
+            positions,
+            charge,
+            multiplicity,
+        } = self.system.clone();
+        let search = &self.search;
+        Identity {
+            system: afirhost_network::System {
+                atomic_numbers,
+                charge,
+                multiplicity,
+            },
+            geometry: positions,
+            calculator: self.calculator.fingerprint().into(),
+            settings: afirhost_search::Settings {
+                gamma: search.gamma,
+                confinement: search.confinement,
+                target_atoms: self.target_atoms.clone(),
+                relax_paths: search.relax_paths,
+                seed: search.seed,
+                window: search.window,
+                scorer: search.scorer,
+                navigation: search.navigation,
+                thermal_temperature: search.thermal_temperature,
+                temperatures: self.kinetics.temperatures.clone(),
+                time: self.kinetics.time,
+            },
+        }
     }
 }
 

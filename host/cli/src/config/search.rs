@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use afirhost_sdk::units::kj_mol;
-use serde::{Deserialize, Serialize};
+use afirhost_search::{Navigation, Scorer};
 use toml::Value;
 
 use super::section::Section;
@@ -14,7 +14,7 @@ use crate::input::quantity::{ENERGY, TEMPERATURE, TIME};
 /// Ten times the strongest chemical bond: more is a mistake of units.
 const MAX_GAMMA_KJ_MOL: f64 = 10_000.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SearchConfig {
     /// The model collision energy, in hartree.
     pub gamma: f64,
@@ -31,24 +31,6 @@ pub struct SearchConfig {
     pub window: usize,
     pub relax_paths: bool,
     pub scorer: Scorer,
-}
-
-/// How the EQ to search from is chosen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Navigation {
-    #[default]
-    Kinetic,
-    Thermal,
-}
-
-/// How the jobs from one EQ are ranked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scorer {
-    #[default]
-    Heuristic,
-    Random,
 }
 
 impl SearchConfig {
@@ -73,7 +55,7 @@ impl SearchConfig {
             thermal_temperature: section
                 .get("thermal_temperature", |it| TEMPERATURE.positive(&text(it)))?
                 .unwrap_or(5000.0),
-            window: section.get("window", count)?.unwrap_or(16),
+            window: section.get("window", count)?.unwrap_or(32),
             relax_paths: section.get("relax_paths", flag)?.unwrap_or(true),
             scorer: section
                 .get("scorer", |it| choice(&text(it), &scorers))?

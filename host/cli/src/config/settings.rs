@@ -31,6 +31,11 @@ pub struct Settings {
 
 impl Settings {
     pub fn read(common: &Common) -> Result<Self> {
+        Self::read_over(common, KineticsConfig::default())
+    }
+
+    /// Reads the keys, with other defaults for `[kinetics]`, such as a run's own.
+    pub fn read_over(common: &Common, kinetics: KineticsConfig) -> Result<Self> {
         let document = Document::read(common)?;
         let mut system = Section::new(&document, "system")?;
         let geometry = system.located("geometry", value::string)?;
@@ -43,7 +48,7 @@ impl Settings {
         let target_atoms = search_section.located("target_atoms", |it| Ok(it.clone()))?;
         let search = SearchConfig::read(&mut search_section)?;
         let mut kinetics_section = Section::new(&document, "kinetics")?;
-        let kinetics = KineticsConfig::read(&mut kinetics_section)?;
+        let kinetics = KineticsConfig::read(&mut kinetics_section, kinetics)?;
         refuse_unknown(
             &document,
             &[system, search_section, kinetics_section],

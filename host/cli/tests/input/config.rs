@@ -1,8 +1,9 @@
 use std::time::Duration;
 
 use afirhost::args::Common;
-use afirhost::config::{Config, Navigation, Settings};
+use afirhost::config::{Config, Settings};
 use afirhost_kinetics::Method;
+use afirhost_search::Navigation;
 
 use crate::{Folder, WATER};
 
