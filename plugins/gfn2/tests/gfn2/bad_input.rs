@@ -19,8 +19,16 @@ fn impossible_charges_and_multiplicities_are_refused() {
         (10, 1, "change the charge"),
         (i32::MIN, 1, "change the charge"),
     ] {
-        let case = Case { charge, multiplicity, ..reference("water") };
-        assert_fails(case.evaluate(&mut potential(Accuracy::Default)), ErrorKind::RefuseSystem, words);
+        let case = Case {
+            charge,
+            multiplicity,
+            ..reference("water")
+        };
+        assert_fails(
+            case.evaluate(&mut potential(Accuracy::Default)),
+            ErrorKind::RefuseSystem,
+            words,
+        );
     }
 }
 
@@ -33,8 +41,18 @@ fn unknown_elements_and_wrong_lengths_are_refused() {
         (&[2], &[0.0; 2], "3 coordinates"),
     ];
     for (atomic_numbers, positions, words) in cases {
-        let request = Request { atomic_numbers, positions, charge: 0, multiplicity: 1, precision: Precision::Normal };
-        assert_fails(potential(Accuracy::Default).evaluate(&request), ErrorKind::RefuseSystem, words);
+        let request = Request {
+            atomic_numbers,
+            positions,
+            charge: 0,
+            multiplicity: 1,
+            precision: Precision::Normal,
+        };
+        assert_fails(
+            potential(Accuracy::Default).evaluate(&request),
+            ErrorKind::RefuseSystem,
+            words,
+        );
     }
 }
 
@@ -50,7 +68,11 @@ fn a_bad_geometry_costs_that_call_alone() {
         (coincident, "atoms 1 and 3 coincide"),
     ];
     for (positions, words) in geometries {
-        assert_fails(water.evaluate_at(&mut gfn2, &positions, Precision::Normal), ErrorKind::DropPath, words);
+        assert_fails(
+            water.evaluate_at(&mut gfn2, &positions, Precision::Normal),
+            ErrorKind::DropPath,
+            words,
+        );
         water.check(&mut gfn2, Accuracy::Default);
     }
 }
@@ -73,7 +95,11 @@ fn crushed_and_exploded_molecules_give_a_number_or_an_error() {
 #[test]
 fn a_bare_proton_and_a_full_basis_are_valid() {
     for charge in [1, -1] {
-        let ion = Case { charge, multiplicity: 1, ..reference("hydrogen-atom") };
+        let ion = Case {
+            charge,
+            multiplicity: 1,
+            ..reference("hydrogen-atom")
+        };
         let found = ion.evaluate(&mut potential(Accuracy::Default)).unwrap();
         assert!((found.charges.unwrap()[0] - f64::from(charge)).abs() < 1e-9);
     }
@@ -81,19 +107,33 @@ fn a_bare_proton_and_a_full_basis_are_valid() {
 
 #[test]
 fn an_unconverged_scf_is_an_error() {
-    let mut gfn2 = Gfn2::new(Settings { max_iterations: 1, ..Settings::default() });
-    assert_fails(reference("wilkinson-0").evaluate(&mut gfn2), ErrorKind::DropPath, "did not converge");
+    let mut gfn2 = Gfn2::new(Settings {
+        max_iterations: 1,
+        ..Settings::default()
+    });
+    assert_fails(
+        reference("wilkinson-0").evaluate(&mut gfn2),
+        ErrorKind::DropPath,
+        "did not converge",
+    );
 }
 
 #[test]
 fn settings_are_checked() {
     let read = |text: &str| serde_json::from_str::<Settings>(text);
     assert_eq!(read("{}").unwrap(), Settings::default());
-    assert_eq!(read(r#"{"accuracy": "tight"}"#).unwrap().accuracy, Accuracy::Tight);
+    assert_eq!(
+        read(r#"{"accuracy": "tight"}"#).unwrap().accuracy,
+        Accuracy::Tight
+    );
     assert!(read(r#"{"accuracy": "loose"}"#).is_err());
     assert!(read(r#"{"acuracy": "tight"}"#).is_err());
     for key in ["electronic_temperature", "max_iterations"] {
         let mut gfn2 = Gfn2::new(read(&format!(r#"{{"{key}": 0}}"#)).unwrap());
-        assert_fails(reference("water").evaluate(&mut gfn2), ErrorKind::StopRun, key);
+        assert_fails(
+            reference("water").evaluate(&mut gfn2),
+            ErrorKind::StopRun,
+            key,
+        );
     }
 }

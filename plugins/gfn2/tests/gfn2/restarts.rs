@@ -57,8 +57,15 @@ fn jumps_between_isomers_and_molecules() {
 fn a_change_of_charge_or_spin_starts_afresh() {
     let mut gfn2 = potential(Accuracy::Default);
     for (charge, multiplicity) in [(0, 1), (1, 2), (0, 3), (0, 1)] {
-        let case = Case { charge, multiplicity, ..reference("water") };
-        assert_eq!(case.evaluate(&mut gfn2), case.evaluate(&mut potential(Accuracy::Default)));
+        let case = Case {
+            charge,
+            multiplicity,
+            ..reference("water")
+        };
+        assert_eq!(
+            case.evaluate(&mut gfn2),
+            case.evaluate(&mut potential(Accuracy::Default))
+        );
     }
 }
 
@@ -66,10 +73,17 @@ fn a_change_of_charge_or_spin_starts_afresh() {
 fn after_a_reset_every_bit_is_as_from_a_new_instance() {
     for name in ["wilkinson", "ethane-stretch"] {
         let frames = path(name);
-        let run = |gfn2: &mut Gfn2| frames.iter().map(|frame| frame.evaluate(gfn2)).collect::<Vec<_>>();
+        let run = |gfn2: &mut Gfn2| {
+            frames
+                .iter()
+                .map(|frame| frame.evaluate(gfn2))
+                .collect::<Vec<_>>()
+        };
         let mut used = potential(Accuracy::Default);
         for frame in frames.iter().rev() {
-            frame.evaluate_at(&mut used, &frame.positions(), Precision::FiniteDifference).unwrap();
+            frame
+                .evaluate_at(&mut used, &frame.positions(), Precision::FiniteDifference)
+                .unwrap();
         }
         for shift in 0..4 {
             // Moves the new instance's buffers to other addresses.
