@@ -93,13 +93,28 @@ impl From<afirhost_runtime::SetupError> for Failure {
 
 impl From<afirhost_search::Error> for Failure {
     fn from(error: afirhost_search::Error) -> Self {
-        Self::new(error)
+        use afirhost_search::Error;
+        let fix = match error {
+            Error::Calculator(_) => {
+                "mend the cause and run the same command; finished work is kept"
+            }
+            Error::Start(_) => "check the geometry, the charge and the multiplicity",
+            Error::KeepsFailing(_) => {
+                "try other calculator settings in a new run, or run the same command to go on"
+            }
+            _ => return Self::new(error),
+        };
+        Self::new(error).fix(fix)
     }
 }
 
 impl From<afirhost_store::Error> for Failure {
     fn from(error: afirhost_store::Error) -> Self {
-        Self::new(error)
+        let fix = error.fix();
+        Self {
+            fix,
+            ..Self::new(error)
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::failure::{Failure, Result};
 use crate::output;
+use crate::summary::BondChanges;
 
 /// Where stderr is no terminal, as in a batch job's log, a line is written this often instead.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
@@ -82,6 +83,12 @@ impl Journal for RunJournal<'_> {
         let progress = search.progress();
         self.store.merge_job(progress, merge, self.usage())?;
         let (paths, network) = (progress.paths(), &progress.network);
+        if paths == 0
+            && let Some(changes) = BondChanges::of_start(network, &self.store.identity()?.geometry)
+        {
+            self.bar
+                .suspend(|| output::note(format!("Note: {changes}")));
+        }
         if paths > self.paths_before {
             let rate = (paths - self.paths_before) as f64 / self.started.elapsed().as_secs_f64();
             let to_deadline = self.limits.deadline.map(|deadline| {
@@ -95,7 +102,7 @@ impl Journal for RunJournal<'_> {
             self.show(format!(
                 "{paths}/{} paths, {} left, {:.0}/min; {} species, {} EQs",
                 self.limits.paths,
-                output::duration(left),
+                output::duration(left.max(1.0)),
                 60.0 * rate,
                 network.species().len(),
                 network.eqs().len(),

@@ -10,7 +10,7 @@ use crate::job::{Cost, Failure, JobResult};
 use crate::scheduler::{Merge, Search};
 use crate::worker::{Report, Workers};
 
-/// The run stops when the calculator has failed in this many paths in a row.
+/// The run stops when this many paths in a row have failed.
 const FAILURES_IN_A_ROW: usize = 25;
 
 /// When to stop. None of these changes which jobs come first.
@@ -36,7 +36,7 @@ pub enum Ending {
 /// Why a search cannot go on.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(transparent)]
+    #[error("the calculator stopped the run: {0}")]
     Calculator(#[from] afirhost_sdk::Error),
     #[error("the starting geometry could not be minimised: {0}")]
     Start(Failure),

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use afirhost_molecule::Vibrations;
 use afirhost_network::{Site, System};
@@ -16,6 +17,9 @@ use crate::explore::Explorer;
 use crate::job::{Cost, Failure, JobResult, KnownEq};
 use crate::moves::Move;
 use crate::settings::{Settings, Stream};
+
+/// How often a calculator that has failed may try the input geometry before it counts as broken.
+const PROBES: usize = 3;
 
 /// Makes one calculator for each worker.
 pub type PotentialFactory = Arc<dyn Fn() -> Result<Box<dyn Potential>> + Send + Sync>;
@@ -179,35 +183,101 @@ impl Task {
     }
 }
 
+impl Report {
+    fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Job(result) => result.steps.as_ref().err(),
+            Self::Vibrations { vibrations, .. } => vibrations.as_ref().err(),
+        }
+    }
+}
+
+/// One thread's share of the pool.
+struct Worker {
+    potential: Box<dyn Potential>,
+    system: System,
+    settings: Settings,
+    start: Vec<f64>,
+}
+
+impl Worker {
+    /// A failure is reported, and so kept for good, only if the calculator still works on the input
+    /// geometry. Otherwise the task is not to blame: the run stops, and a resume does it again.
+    fn perform(&mut self, task: &Task) -> Result<Report> {
+        let report = task.perform(&mut *self.potential, &self.system, &self.settings)?;
+        if let Some(Failure::Calculator(_)) = report.failure() {
+            let probed = (1..PROBES).fold(self.probe(), |last, _| last.or_else(|_| self.probe()));
+            probed.map_err(|error| {
+                Error::stop_run(format!("it fails even on the input geometry: {error}"))
+            })?;
+        }
+        Ok(report)
+    }
+
+    fn probe(&mut self) -> Result<Point> {
+        self.potential.reset();
+        let mut surface = Metered {
+            potential: &mut *self.potential,
+            system: &self.system,
+            cost: Cost::default(),
+        };
+        surface.evaluate(self.start.clone(), Precision::Normal)
+    }
+}
+
 /// A pool of worker threads, which take tasks in the order given.
 pub struct Workers {
-    tasks: Sender<Task>,
+    /// None once the pool is closing.
+    tasks: Option<Sender<Task>>,
     waiting: Receiver<Task>,
     reports: Receiver<Result<Report>>,
     outstanding: usize,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Drop for Workers {
+    /// Lets idle calculators tidy up before the process ends. Busy ones are not waited for.
+    fn drop(&mut self) {
+        self.cancel_waiting();
+        self.tasks = None;
+        if self.outstanding == 0 {
+            for thread in self.threads.drain(..) {
+                // A thread that panicked has said so already.
+                let _ = thread.join();
+            }
+        }
+    }
 }
 
 impl Workers {
-    /// Starts the threads. They end, after the task at hand, when the pool is dropped.
+    /// Starts the threads. `start` is the input geometry.
     pub fn start(
         threads: usize,
         factory: &PotentialFactory,
         system: &System,
         settings: &Settings,
+        start: &[f64],
     ) -> Result<Self> {
         let ((tasks, waiting), (done, reports)) = (unbounded::<Task>(), unbounded());
-        for _ in 0..threads {
-            let (mut potential, waiting, done) = (factory()?, waiting.clone(), done.clone());
-            let (system, settings) = (system.clone(), settings.clone());
-            std::thread::spawn(move || {
-                waiting.iter().all(|task| {
-                    done.send(task.perform(&mut *potential, &system, &settings))
-                        .is_ok()
-                })
-            });
-        }
+        let spawn = |_| {
+            let mut worker = Worker {
+                potential: factory()?,
+                system: system.clone(),
+                settings: settings.clone(),
+                start: start.to_vec(),
+            };
+            let (waiting, done) = (waiting.clone(), done.clone());
+            Ok(std::thread::spawn(move || {
+                for task in waiting {
+                    if done.send(worker.perform(&task)).is_err() {
+                        break;
+                    }
+                }
+            }))
+        };
         Ok(Self {
-            tasks,
+            threads: (0..threads).map(spawn).collect::<Result<_>>()?,
+            tasks: Some(tasks),
             waiting,
             reports,
             outstanding: 0,
@@ -216,7 +286,8 @@ impl Workers {
 
     pub(crate) fn submit(&mut self, task: Task) {
         self.outstanding += 1;
-        self.tasks.send(task).expect("the pool keeps a receiver");
+        let tasks = self.tasks.as_ref().expect("the pool is open");
+        tasks.send(task).expect("the pool keeps a receiver");
     }
 
     /// Takes back the tasks that no worker has started.

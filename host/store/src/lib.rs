@@ -12,4 +12,4 @@ mod write;
 
 pub use error::{Error, Result};
 pub use facts::{Identity, Usage};
-pub use open::{FILE_NAME, Reader, Writer};
+pub use open::{FILE_NAME, Reader, SUMMARY_NAME, Writer, is_file_of_a_run};

@@ -1,6 +1,7 @@
 //! Creating and opening a run, and refusing one that is not ours to change.
 
 use std::fs::{self, File, TryLockError};
+use std::io::Read;
 use std::path::Path;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
@@ -10,6 +11,9 @@ use crate::{Error, Result};
 
 /// The database's name within a run's folder.
 pub const FILE_NAME: &str = "run.sqlite";
+/// The name of the summary that is kept beside it.
+pub const SUMMARY_NAME: &str = "summary.json";
+const LOCK_NAME: &str = ".lock";
 /// SQLite's `user_version`.
 pub(crate) const FORMAT: i32 = 1;
 /// SQLite's `application_id`.
@@ -32,6 +36,28 @@ impl std::ops::Deref for Writer {
     fn deref(&self) -> &Reader {
         &self.reader
     }
+}
+
+/// Whether writing to `path` would damage some run.
+pub fn is_file_of_a_run(path: &Path) -> bool {
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_reserved = match name.strip_prefix(FILE_NAME) {
+        Some(suffix) => ["", "-wal", "-shm", "-journal"].contains(&suffix),
+        None => [SUMMARY_NAME, LOCK_NAME].contains(&&*name),
+    };
+    (is_reserved && path.with_file_name(FILE_NAME).is_file()) || has_our_header(&path)
+}
+
+/// Whether a file is a run's database under any name. SQLite keeps `application_id` in bytes 68
+/// to 71. Closing the file would release this process's SQLite locks on it, so ask before opening
+/// a run.
+fn has_our_header(path: &Path) -> bool {
+    let mut header = [0; 72];
+    path.is_file()
+        && File::open(path).is_ok_and(|mut file| file.read_exact(&mut header).is_ok())
+        && header.starts_with(b"SQLite format 3")
+        && header.ends_with(&APPLICATION.to_be_bytes())
 }
 
 /// Whether the database holds a run (true) or nothing at all (false).
@@ -73,8 +99,9 @@ impl Reader {
 }
 
 impl Writer {
-    /// Opens the run in `folder` if its identity is the same, or creates one. `method` names the
-    /// calculator for people, and `reporting` is how the user last wanted yields computed.
+    /// Opens the run in `folder` if its identity is the same or it has no result yet, or creates
+    /// one. `method` names the calculator for people, and `reporting` is how the user last wanted
+    /// yields computed.
     pub fn open(
         folder: &Path,
         identity: &Identity,
@@ -85,43 +112,51 @@ impl Writer {
             path: folder.into(),
             source,
         };
+        let (path, summary) = (folder.join(FILE_NAME), folder.join(SUMMARY_NAME));
+        if summary.exists() && !path.exists() {
+            return Err(Error::Foreign(summary));
+        }
         fs::create_dir_all(folder).map_err(unusable)?;
         let lock = File::options()
             .create(true)
             .append(true)
-            .open(folder.join(".lock"))
+            .open(folder.join(LOCK_NAME))
             .map_err(unusable)?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Error::Busy(folder.into()),
             TryLockError::Error(source) => unusable(source),
         })?;
 
-        let path = folder.join(FILE_NAME);
         let mut database = Connection::open_with_flags(
             &path,
             OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
         )?;
-        if holds_run(&database, &path)? {
-            let differences = identity.differences(&Fact::Identity.require(&database)?);
+        let is_new = !holds_run(&database, &path)?;
+        if is_new {
+            database.pragma_update(None, "journal_mode", "WAL")?;
+        }
+        let change = database.transaction()?;
+        if is_new {
+            change.execute_batch(include_str!("schema.sql"))?;
+            change.execute("INSERT INTO jobs (id) VALUES (0)", [])?;
+            change.pragma_update(None, "application_id", APPLICATION)?;
+            change.pragma_update(None, "user_version", FORMAT)?;
+        }
+        let has_results = "SELECT gradients IS NOT NULL FROM jobs WHERE id = 0";
+        if change.query_row(has_results, [], |row| row.get(0))? {
+            let differences = identity.differences(&Fact::Identity.require(&change)?);
             if !differences.is_empty() {
                 return Err(Error::Mismatch {
                     folder: folder.into(),
-                    differences: differences.join(", "),
+                    differences,
                 });
             }
-            Fact::Reporting.set(&database, reporting)?;
         } else {
-            database.pragma_update(None, "journal_mode", "WAL")?;
-            let creation = database.transaction()?;
-            creation.execute_batch(include_str!("schema.sql"))?;
-            creation.execute("INSERT INTO jobs (id) VALUES (0)", [])?;
-            creation.pragma_update(None, "application_id", APPLICATION)?;
-            creation.pragma_update(None, "user_version", FORMAT)?;
-            Fact::Identity.set(&creation, identity)?;
-            Fact::Method.set(&creation, method)?;
-            Fact::Reporting.set(&creation, reporting)?;
-            creation.commit()?;
+            Fact::Identity.set(&change, identity)?;
+            Fact::Method.set(&change, method)?;
         }
+        Fact::Reporting.set(&change, reporting)?;
+        change.commit()?;
         database.pragma_update(None, "synchronous", "NORMAL")?;
         Ok(Self {
             reader: Reader { database },

@@ -1,16 +1,41 @@
 //! `afirhost check`: tries a config without searching.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use afirhost_sdk::Potential;
 use serde_json::json;
 
 use crate::args::Common;
 use crate::config::Config;
 use crate::failure::{Failure, Result};
 use crate::output;
+use crate::system::System;
 
-/// What the estimate takes a path to need, with its relaxation and Hessians.
-const GRADIENTS_PER_PATH: usize = 300;
+/// What the estimate takes a path to need, with its relaxation and its share of the Hessians.
+const GRADIENTS_PER_PATH: usize = 70;
+/// How many restarted gradients are timed, unless they take longer than `TIMING_BUDGET`.
+const RESTARTS_TIMED: usize = 8;
+const TIMING_BUDGET: Duration = Duration::from_secs(2);
+/// The largest change of a coordinate between them, in bohr: about one step of a path.
+const STEP: f64 = 0.05;
+
+/// The mean time of a gradient that follows one at a nearby geometry, as nearly all in a search do.
+fn time_restarts(potential: &mut dyn Potential, system: &System) -> Result<f64> {
+    let mut moved = system.clone();
+    let (start, mut calls) = (Instant::now(), 0);
+    while calls < RESTARTS_TIMED && start.elapsed() < TIMING_BUDGET {
+        calls += 1;
+        for (coordinate, position) in moved.positions.iter_mut().enumerate() {
+            *position += STEP * (((coordinate + 1).pow(2) * calls) as f64).sin();
+        }
+        potential.evaluate(&moved.request()).map_err(|error| {
+            Failure::new(format!(
+                "the calculator fails close to the input geometry: {error}"
+            ))
+        })?;
+    }
+    Ok(start.elapsed().as_secs_f64() / calls as f64)
+}
 
 pub fn run(common: &Common) -> Result<()> {
     let Config {
@@ -26,9 +51,10 @@ pub fn run(common: &Common) -> Result<()> {
         .evaluate(&system.request())
         .map_err(Failure::new)?;
     let gradient_seconds = start.elapsed().as_secs_f64();
+    let restarted_seconds = time_restarts(&mut *potential, &system)?;
 
     let workers = common.threads().min(search.window);
-    let path_seconds = gradient_seconds * GRADIENTS_PER_PATH as f64;
+    let path_seconds = restarted_seconds * GRADIENTS_PER_PATH as f64;
     let search_seconds = path_seconds * search.max_paths as f64 / workers as f64;
     let atoms = system.atomic_numbers.len();
     if common.json {
@@ -42,6 +68,7 @@ pub fn run(common: &Common) -> Result<()> {
             "fingerprint": calculator.fingerprint(),
             "energy": evaluation.energy,
             "gradient_seconds": gradient_seconds,
+            "restarted_gradient_seconds": restarted_seconds,
             "estimated_seconds": search_seconds,
         }));
     }
@@ -49,15 +76,17 @@ pub fn run(common: &Common) -> Result<()> {
         "System      {atoms} atoms, {} of them targets; charge {}, multiplicity {}\n\
          Calculator  {}\n\
          Energy      {:.8} hartree\n\
-         Gradient    {} on one core, without a restart\n\
-         Estimate    {} for {} paths on {workers} cores, at {GRADIENTS_PER_PATH} such gradients a path",
+         Gradient    {} on one core, and {} restarted from a nearby geometry\n\
+         Estimate    {} for {} paths on {}, at {GRADIENTS_PER_PATH} restarted gradients a path",
         target_atoms.len(),
         system.charge,
         system.multiplicity,
         calculator.method(),
         evaluation.energy,
         output::duration(gradient_seconds),
+        output::duration(restarted_seconds),
         output::duration(search_seconds),
         search.max_paths,
+        output::counted(workers, "core"),
     ))
 }

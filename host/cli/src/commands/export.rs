@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use afirhost_network::{Network, System};
 use afirhost_sdk::elements::symbol;
 use afirhost_sdk::units::{ANGSTROM_PER_BOHR, EV_PER_HARTREE};
-use afirhost_store::Reader;
+use afirhost_store::{Reader, is_file_of_a_run};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Place, Result};
@@ -38,6 +38,11 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if let Some(path) = args.out.as_ref().filter(|path| is_file_of_a_run(path)) {
+        return Err(Failure::new("the file belongs to a run")
+            .fix("choose another name")
+            .at(Place::whole(path.display())));
+    }
     let store = Reader::open(&args.run)?;
     let (progress, method) = (store.progress()?, store.method()?);
     let (network, jobs) = (&progress.network, 0..progress.records.len());

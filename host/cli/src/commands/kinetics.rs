@@ -70,6 +70,11 @@ fn of_run(args: &Args, common: &Common) -> Result<()> {
     let store = Reader::open(&args.file)?;
     let config = args.over(Settings::read_over(common, store.reporting()?)?.kinetics);
     let summary = Summary::of_stored(&store, &config)?;
+    if summary.populations.is_empty() {
+        return Err(Failure::new("the run has no structures yet")
+            .fix("wait for the search, or resume it")
+            .at(Place::whole(args.file.display())));
+    }
     if !common.json {
         return output::line(summary);
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use afirhost_network::Thermochemistry;
 use afirhost_search::{Limits, PotentialFactory, Search, Workers, compute_thermochemistry};
-use afirhost_store::Writer;
+use afirhost_store::{SUMMARY_NAME, Writer};
 
 use crate::args::Common;
 use crate::config::Config;
@@ -42,8 +42,14 @@ pub fn run(args: &Args, config_path: &Path, common: &Common) -> Result<()> {
     }
     let calculator = config.calculator.clone();
     let factory: PotentialFactory = Arc::new(move || calculator.instance(1));
-    let mut workers = Workers::start(threads, &factory, &identity.system, &identity.settings)
-        .map_err(Failure::new)?;
+    let mut workers = Workers::start(
+        threads,
+        &factory,
+        &identity.system,
+        &identity.settings,
+        &identity.geometry,
+    )
+    .map_err(Failure::new)?;
 
     let store = Writer::open(
         &folder,
@@ -61,6 +67,10 @@ pub fn run(args: &Args, config_path: &Path, common: &Common) -> Result<()> {
         0 => format!(
             "Searching with {} into {}",
             config.calculator.method(),
+            folder.display()
+        ),
+        paths if paths >= config.search.max_paths => format!(
+            "{} has {paths} paths already; raise search.max_paths to extend it",
             folder.display()
         ),
         paths => format!("Resuming {} after {paths} paths", folder.display()),
@@ -102,12 +112,12 @@ pub fn run(args: &Args, config_path: &Path, common: &Common) -> Result<()> {
     drop(journal);
 
     let summary = Summary::new(&store, progress, &thermochemistry, &config.kinetics)?;
-    let path = folder.join("summary.json");
+    let path = folder.join(SUMMARY_NAME);
     write_whole(&path, &summary).map_err(|error| {
         Failure::new(format!("cannot write it: {error}")).at(Place::whole(path.display()))
     })?;
     summary.print(common)?;
-    output::note(format!("Every species is in {}", path.display()));
+    output::note(format!("All species are listed in {}", path.display()));
     Ok(())
 }
 

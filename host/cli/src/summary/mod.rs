@@ -1,6 +1,8 @@
 //! What a run has found, as `summary.json` holds it.
 
+mod failures;
 mod species;
+mod start;
 mod table;
 
 use std::collections::BTreeMap;
@@ -11,7 +13,9 @@ use afirhost_search::{Ending, Progress};
 use afirhost_store::Reader;
 use serde::Serialize;
 
+use self::failures::count_by_reason;
 use self::species::{Kinetics, SpeciesSummary};
+pub use self::start::BondChanges;
 use crate::args::Common;
 use crate::config::KineticsConfig;
 use crate::failure::Result;
@@ -25,6 +29,9 @@ pub struct Summary {
     paths: usize,
     /// By reason.
     failed_paths: BTreeMap<String, usize>,
+    failed_hessians: BTreeMap<String, usize>,
+    /// None if minimising the input kept its bonds.
+    input_bond_changes: Option<BondChanges>,
     gradients: u64,
     hessians: usize,
     eqs: usize,
@@ -65,14 +72,7 @@ impl Summary {
         config: &KineticsConfig,
     ) -> Result<Self> {
         let (network, cost, usage) = (&progress.network, store.cost()?, store.usage()?);
-        let mut failed_paths = BTreeMap::new();
-        for failure in progress
-            .records
-            .iter()
-            .filter_map(|record| record.failure.as_ref())
-        {
-            *failed_paths.entry(failure.to_string()).or_default() += 1;
-        }
+        let (records, hessians) = (progress.records.iter(), store.hessians()?);
         let from_room = |&place: &usize| (config.temperatures[place] - 298.15).abs();
         let shown = (0..config.temperatures.len())
             .min_by(|a, b| from_room(a).total_cmp(&from_room(b)))
@@ -87,7 +87,9 @@ impl Summary {
             method: store.method()?,
             ending: store.ending()?,
             paths: progress.paths(),
-            failed_paths,
+            failed_paths: count_by_reason(records.filter_map(|it| it.failure.as_ref())),
+            failed_hessians: count_by_reason(hessians.values().filter_map(|it| it.as_ref().err())),
+            input_bond_changes: BondChanges::of_start(network, &store.identity()?.geometry),
             gradients: cost.gradients,
             hessians: thermochemistry.sites().len(),
             eqs: network.eqs().len(),

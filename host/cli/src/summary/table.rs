@@ -6,148 +6,148 @@ use afirhost_search::Ending;
 
 use super::Summary;
 use super::species::{Share, SpeciesSummary};
-use crate::output::duration;
+use crate::output::{counted, duration, stated_time};
 
 /// A smaller yield prints as zero.
 const VISIBLE_YIELD: f64 = 5e-5;
-/// How many species are listed for their yield or their low route.
+/// How many products are listed for their yield or their low route.
 const LEADING_ROWS: usize = 12;
 /// How many more are listed as the best of a set of molecules that is not shown yet.
-const OTHER_PRODUCTS: usize = 8;
+const OTHER_PRODUCTS: usize = 6;
+/// So many of the first products have their route spelt out.
+const ROUTES: usize = 6;
 
 impl Summary {
-    /// The species worth a row, the highest yield first, and the lowest route among the rest.
-    fn rows(&self) -> Vec<&SpeciesSummary> {
+    /// The species but the reactants: the highest yield first, and the lowest route among the rest.
+    fn ranked_products(&self) -> Vec<&SpeciesSummary> {
         let best_yield = |species: &SpeciesSummary| {
-            species
-                .share
-                .yields
-                .iter()
-                .copied()
-                .fold(VISIBLE_YIELD, f64::max)
+            let yields = species.share.yields.iter().copied();
+            yields.fold(VISIBLE_YIELD, f64::max)
         };
         let top = |species: &SpeciesSummary| species.route.highest_top_kj_mol;
-        let mut ranked: Vec<_> = self.species.iter().collect();
+        let mut ranked: Vec<_> = self.species.iter().skip(1).collect();
         ranked.sort_by(|a, b| {
             best_yield(b)
                 .total_cmp(&best_yield(a))
                 .then(top(a).total_cmp(&top(b)))
         });
-        let mut chosen: Vec<_> = ranked.iter().take(LEADING_ROWS).copied().collect();
-        for &species in &ranked {
-            if chosen.len() < LEADING_ROWS + OTHER_PRODUCTS
-                && chosen
-                    .iter()
-                    .all(|shown| shown.molecules != species.molecules)
-            {
-                chosen.push(species);
-            }
-        }
-        ranked.retain(|species| {
-            chosen
-                .iter()
-                .any(|shown| shown.route.species.contains(&species.id))
-        });
         ranked
     }
 
-    fn write_share(&self, out: &mut Formatter<'_>, label: &str, share: &Share) -> fmt::Result {
-        write!(out, "{label:>5}")?;
+    /// The reactants, the products worth a row, and the species that the routes shown pass.
+    fn rows<'a>(&'a self, ranked: &[&'a SpeciesSummary]) -> Vec<&'a SpeciesSummary> {
+        let mut rows = vec![&self.species[0]];
+        let mut others = 0;
+        for (rank, &species) in ranked.iter().enumerate() {
+            let mut routes = ranked.iter().take(ROUTES).map(|it| &it.route.species);
+            if rank < LEADING_ROWS || routes.any(|route| route.contains(&species.id)) {
+                rows.push(species);
+            } else if others < OTHER_PRODUCTS
+                && rows.iter().all(|row| row.molecules != species.molecules)
+            {
+                rows.push(species);
+                others += 1;
+            }
+        }
+        rows
+    }
+
+    /// An energy column: the value, then a mark if its thermal correction is estimated.
+    fn energy(&self, kj_mol: f64, is_estimated: bool) -> String {
+        let mark = if is_estimated && self.hessians > 0 {
+            '~'
+        } else {
+            ' '
+        };
+        format!("{kj_mol:.1}{mark}")
+    }
+
+    fn write_row(
+        &self,
+        out: &mut Formatter<'_>,
+        id: &str,
+        share: &Share,
+        barrier: &str,
+    ) -> fmt::Result {
+        write!(out, "{id:>5}")?;
         for fraction in &share.yields {
-            write!(out, " {:>8.2}", 100.0 * fraction)?;
+            write!(out, " {:>7.2}", 100.0 * fraction)?;
         }
         let shown = self
             .temperatures
             .iter()
             .position(|&temperature| temperature == self.route_temperature)
             .unwrap_or(0);
-        write!(
-            out,
-            " {:>8.1}{}",
+        let level = self.energy(
             share.free_energies_kj_mol[shown],
-            self.mark(share.free_energy_estimated)
-        )
+            share.free_energy_estimated,
+        );
+        writeln!(out, " {level:>8} {barrier:>8} {}", share.structure)
     }
 
-    fn mark(&self, is_estimated: bool) -> char {
-        if is_estimated && self.hessians > 0 {
-            '~'
-        } else {
-            ' '
-        }
-    }
-
-    fn write_species(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let rows = self.rows();
-        let width = rows
-            .iter()
-            .map(|species| species.share.structure.len())
-            .max()
-            .unwrap_or(0)
-            .max("Structure".len());
+    fn write_species(&self, out: &mut Formatter<'_>, rows: &[&SpeciesSummary]) -> fmt::Result {
         writeln!(
             out,
-            "\nYields in % after {}; energies in kJ/mol.",
-            duration(self.time_s)
+            "\nYields in % after {}; energies in kJ/mol. Species 0 is the reactants.",
+            stated_time(self.time_s)
         )?;
         write!(out, "   Id")?;
         for temperature in &self.temperatures {
-            write!(out, " {:>8}", format!("{temperature:.0} K"))?;
+            write!(out, " {:>7}", format!("{temperature:.0} K"))?;
         }
         let level = if self.hessians > 0 { "ΔG" } else { "ΔE" };
-        writeln!(
-            out,
-            " {level:>8}  Barrier   {:<width$}  Lowest route",
-            "Structure"
-        )?;
-        for SpeciesSummary {
-            id,
-            share,
-            route,
-            stereoisomers,
-            ..
-        } in &rows
-        {
-            self.write_share(out, &id.to_string(), share)?;
-            let steps: Vec<_> = route.species.iter().map(usize::to_string).collect();
-            if *id == 0 {
-                writeln!(out, "{:11}{:<width$}  reactants", "", share.structure)?;
-            } else {
-                let (barrier, mark) = (
-                    route.highest_barrier_kj_mol,
-                    self.mark(route.barrier_estimated),
-                );
-                writeln!(
-                    out,
-                    " {barrier:>7.1}{mark}  {:<width$}  {}",
-                    share.structure,
-                    steps.join(" > ")
-                )?;
-            }
-            for stereoisomer in stereoisomers.iter().filter(|_| stereoisomers.len() > 1) {
-                self.write_share(out, "", stereoisomer)?;
-                writeln!(out, "{:13}{}", "", stereoisomer.structure)?;
+        writeln!(out, " {level:>7}  Barrier  Structure")?;
+        for species in rows {
+            let route = &species.route;
+            let barrier = match species.id {
+                0 => String::new(),
+                _ => self.energy(route.highest_barrier_kj_mol, route.barrier_estimated),
+            };
+            self.write_row(out, &species.id.to_string(), &species.share, &barrier)?;
+            for stereoisomer in &species.stereoisomers {
+                if species.stereoisomers.len() > 1
+                    || stereoisomer.structure != species.share.structure
+                {
+                    self.write_row(out, "·", stereoisomer, "")?;
+                }
             }
         }
-        write!(
-            out,
-            "\n{} of {} species shown. Barrier: the highest climb on the route, from path tops, not verified saddles.",
-            rows.len(),
-            self.species.len()
-        )?;
+        Ok(())
+    }
+
+    fn write_legend(&self, out: &mut Formatter<'_>, rows: usize) -> fmt::Result {
+        writeln!(out, "\n{rows} of {} species shown.", self.species.len())?;
+        if self.species.len() > 1 {
+            writeln!(
+                out,
+                "Barrier: the route's highest climb, from path tops, not verified saddles."
+            )?;
+        }
         if self.hessians > 0 {
             write!(
                 out,
-                "\nFree energies at {:.0} K from {} Hessians; ~ marks an estimated thermal correction.",
-                self.route_temperature, self.hessians
+                "Free energies at {:.0} K from {}; ~ marks an estimate.",
+                self.route_temperature,
+                counted(self.hessians, "Hessian")
             )
         } else {
             write!(
                 out,
-                "\nThere are no Hessians, so electronic energies stand in for free energies."
+                "There are no Hessians, so electronic energies stand in for free energies."
             )
         }
     }
+}
+
+fn write_routes(out: &mut Formatter<'_>, ranked: &[&SpeciesSummary]) -> fmt::Result {
+    if !ranked.is_empty() {
+        writeln!(out, "\n   To  Lowest route")?;
+    }
+    for species in ranked.iter().take(ROUTES) {
+        let steps: Vec<_> = species.route.species.iter().map(usize::to_string).collect();
+        writeln!(out, "{:>5}  {}", species.id, steps.join(" > "))?;
+    }
+    Ok(())
 }
 
 impl Display for Summary {
@@ -160,27 +160,39 @@ impl Display for Summary {
             None => "still running, or interrupted",
         };
         writeln!(out, "Method   {}", self.method)?;
+        if let Some(changes) = &self.input_bond_changes {
+            writeln!(out, "Note     {changes}")?;
+        }
         writeln!(
             out,
-            "Search   {} paths, {} gradients, {}; {ending}",
-            self.paths,
+            "Search   {}, {} gradients, {}; {ending}",
+            counted(self.paths, "path"),
             self.gradients,
             duration(self.wall_seconds)
         )?;
-        for (reason, count) in &self.failed_paths {
-            writeln!(out, "Failed   {count}: {reason}")?;
+        for (noun, failures) in [
+            ("path", &self.failed_paths),
+            ("Hessian", &self.failed_hessians),
+        ] {
+            for (reason, &count) in failures {
+                writeln!(out, "Failed   {}: {reason}", counted(count, noun))?;
+            }
         }
         write!(
             out,
-            "Network  {} species, {} EQs, {} edges",
+            "Network  {} species, {}, {}",
             self.species.len(),
-            self.eqs,
-            self.edges
+            counted(self.eqs, "EQ"),
+            counted(self.edges, "edge")
         )?;
         if self.species.is_empty() {
             return Ok(());
         }
         writeln!(out)?;
-        self.write_species(out)
+        let ranked = self.ranked_products();
+        let rows = self.rows(&ranked);
+        self.write_species(out, &rows)?;
+        write_routes(out, &ranked)?;
+        self.write_legend(out, rows.len())
     }
 }

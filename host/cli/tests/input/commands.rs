@@ -1,19 +1,8 @@
 use std::process::Stdio;
 
-use serde_json::Value;
-
-use crate::{Folder, WATER, json_lines, library};
+use crate::{Folder, WATER, assert_near, json_lines, library};
 
 const HYDROXIDE: &str = "2\ncharge=-1\nO 0 0 0.108786\nH 0 0 -0.870284\n";
-
-#[track_caller]
-fn assert_near(value: &Value, expected: f64, tolerance: f64) {
-    let value = value.as_f64().unwrap();
-    assert!(
-        (value - expected).abs() < tolerance,
-        "{value} is not {expected}"
-    );
-}
 
 /// The values are those of tblite 0.8.0 with GFN2-xTB.
 #[test]
