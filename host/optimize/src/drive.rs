@@ -8,7 +8,7 @@
 use afirhost_sdk::{Precision, Result};
 
 use crate::chart::Chart;
-use crate::stepper::{Stepper, Trust};
+use crate::stepper::{Stepper, Trust, gradient_change};
 use crate::surface::{Field, Point, Surface};
 use crate::vector::{add_scaled, dot, largest, scaled};
 
@@ -84,7 +84,7 @@ impl<'a> Drive<'a> {
             .trail
             .last()
             .expect("the trail holds at least the start");
-        let (energy, mut gradient) = self.bias.added_to(here);
+        let (energy, gradient) = self.bias.added_to(here);
         let (value, normal) = self.coordinate.at(&here.positions);
         let valley = self.stepper.valley(&gradient, &normal);
 
@@ -111,13 +111,19 @@ impl<'a> Drive<'a> {
         add_scaled(&mut step, advance, &valley.along);
         let next = surface.evaluate(self.stepper.chart().displaced(&step), Precision::Normal)?;
 
-        let (next_energy, mut next_gradient) = self.bias.added_to(&next);
+        let (next_energy, next_gradient) = self.bias.added_to(&next);
         let (next_value, next_normal) = self.coordinate.at(&next.positions);
         // Near the floor the gradient is mostly the driving force; what is left tells the curvature.
-        add_scaled(&mut gradient, -valley.slope, &normal);
-        add_scaled(&mut next_gradient, -valley.slope, &next_normal);
-        self.stepper
-            .learn(&gradient, &next.positions, &next_gradient, true);
+        let change = |from: &Chart, to: &Chart| {
+            let mut change = gradient_change(from, &gradient, to, &next_gradient);
+            add_scaled(
+                &mut change,
+                -valley.slope,
+                &gradient_change(from, &normal, to, &next_normal),
+            );
+            change
+        };
+        self.stepper.learn_with(&next.positions, change, true);
         let climb = valley.slope * (next_value - value)
             + 0.5 * valley.curvature.max(0.0) * advance * advance;
         let slack = 1e-3;
@@ -139,7 +145,7 @@ pub fn deform(
 ) -> Vec<f64> {
     let chart = Chart::new(atomic_numbers, positions, DRAG);
     let (_, normal) = coordinate.at(positions);
-    let response = chart.response(&normal);
+    let response = chart.response(normal.clone());
     // Beyond 2 bohr a single curvilinear step is no longer reliable.
     let force = (change.abs() / dot(&normal, &response))
         .min(2.0 / largest(&response))

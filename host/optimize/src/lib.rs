@@ -5,7 +5,9 @@
 
 mod chart;
 mod drive;
+mod factor;
 mod hessian;
+mod linearization;
 mod lup;
 mod memory;
 mod minimize;

@@ -102,8 +102,7 @@ impl Memory {
         if step_squared < 1e-14 {
             return;
         }
-        let cartesian = chart.cartesian_gradient(&change);
-        let change_squared = dot(&cartesian, &chart.response(&cartesian));
+        let change_squared = dot(&change, &chart.unstrain(&change));
         self.keep_latest(REMEMBERED - 1);
         self.0.push_back(Secant {
             from: chart.positions().to_vec(),
@@ -172,7 +171,7 @@ impl Inverse<'_> {
         }
         let mut step = self
             .chart
-            .internal_step(&self.chart.response(&self.chart.cartesian_gradient(&force)));
+            .internal_step(&self.chart.response(self.chart.cartesian_gradient(&force)));
         if let Some(Spring { normal, direction }) = self.spring {
             // Sherman–Morrison formula for the model Hessian with the spring added.
             let along = dot(normal, &step);

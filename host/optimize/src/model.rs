@@ -16,7 +16,7 @@ use crate::vector::{distance, largest_shift};
 const NEIGHBOR: f64 = 1.4;
 const NEW_NEIGHBOR: f64 = 1.3;
 /// Pairs farther apart than their radii plus this many bohr get no stretch.
-const PAIR_REACH: f64 = 7.0;
+const PAIR_REACH: f64 = 6.0;
 /// The coordinates are chosen anew once an atom has moved this many bohr.
 const LARGEST_DRIFT: f64 = 2.5;
 /// Cosines at which a bend counts as linear when chosen (155°), and at which a chosen bend (168°)
@@ -39,6 +39,18 @@ fn is_soft_centre(atomic_number: u8) -> bool {
     matches!(atomic_number, 3 | 11 | 12 | 19..=30 | 37..=48 | 55..=80 | 87..)
 }
 
+/// Close to exp(−x), and much cheaper: (1 + x/32)⁻³².
+fn fade(x: f64) -> f64 {
+    (1.0 + x / 32.0).powi(-32)
+}
+
+/// The coordinates at one geometry.
+pub(crate) struct Values {
+    pub(crate) lengths: Vec<f64>,
+    angles: Vec<[f64; 2]>,
+    pub(crate) positions: Vec<f64>,
+}
+
 pub(crate) struct Stretch {
     pub(crate) atoms: [usize; 2],
     /// Sum of the two radii.
@@ -52,9 +64,7 @@ impl Stretch {
     /// 1 for a single bond, more for a shorter one, fading with distance.
     fn strength(&self, length: f64) -> f64 {
         let strain = length / self.bond_length - 1.0;
-        (-6.0 * strain - 4.0 * strain.max(0.0).powi(2))
-            .exp()
-            .min(3.0)
+        fade(6.0 * strain + 4.0 * strain.max(0.0).powi(2)).min(3.0)
     }
 }
 
@@ -98,7 +108,7 @@ impl Model {
                 });
             }
         }
-        let angles = angles(&neighbors, positions);
+        let angles = angles(atomic_numbers, &neighbors, positions);
         Self {
             atomic_numbers: atomic_numbers.to_vec(),
             chosen_at: positions.to_vec(),
@@ -129,28 +139,59 @@ impl Model {
             && self.angles.iter().all(well_defined)
     }
 
-    /// The value of every coordinate.
-    pub(crate) fn values(&self, positions: &[f64]) -> Vec<f64> {
-        let lengths = self
-            .stretches
-            .iter()
-            .map(|s| distance(positions, s.atoms[0], s.atoms[1]));
-        let angles = self.angles.iter().map(|angle| angle.value(positions));
-        lengths
-            .chain(angles)
-            .chain(positions.iter().copied())
-            .collect()
+    pub(crate) fn values(&self, positions: &[f64]) -> Values {
+        Values {
+            lengths: self
+                .stretches
+                .iter()
+                .map(|stretch| distance(positions, stretch.atoms[0], stretch.atoms[1]))
+                .collect(),
+            angles: self
+                .angles
+                .iter()
+                .map(|angle| angle.value(positions))
+                .collect(),
+            positions: positions.to_vec(),
+        }
     }
 
-    /// The force constant of every coordinate, given the [`Self::values`] at `positions`.
-    pub(crate) fn stiffness(&self, positions: &[f64], values: &[f64]) -> Vec<f64> {
-        let count = self.atomic_numbers.len();
+    fn size(&self) -> usize {
+        self.stretches.len() + self.angles.len() + self.chosen_at.len()
+    }
+
+    /// The change of every coordinate.
+    pub(crate) fn step(&self, from: &Values, to: &Values) -> Vec<f64> {
+        let mut step = Vec::with_capacity(self.size());
+        step.extend(
+            to.lengths
+                .iter()
+                .zip(&from.lengths)
+                .map(|(to, from)| to - from),
+        );
+        step.extend(
+            self.angles
+                .iter()
+                .zip(from.angles.iter().zip(&to.angles))
+                .map(|(angle, (&from, &to))| angle.change(from, to)),
+        );
+        step.extend(
+            to.positions
+                .iter()
+                .zip(&from.positions)
+                .map(|(to, from)| to - from),
+        );
+        step
+    }
+
+    /// The force constant of every coordinate.
+    pub(crate) fn stiffness(&self, values: &Values) -> Vec<f64> {
+        let (count, positions) = (self.atomic_numbers.len(), &values.positions);
         let mut strengths = vec![0.0; count * count];
-        let mut stiffness = Vec::with_capacity(values.len());
-        for (stretch, &length) in self.stretches.iter().zip(values) {
+        let mut stiffness = Vec::with_capacity(self.size());
+        for (stretch, &length) in self.stretches.iter().zip(&values.lengths) {
             let ([i, j], strength) = (stretch.atoms, stretch.strength(length));
             (strengths[i * count + j], strengths[j * count + i]) = (strength, strength);
-            let van_der_waals = 8e-4 * (0.8 * (stretch.bond_length + 3.2 - length)).min(2.5).exp();
+            let van_der_waals = 8e-4 * fade((0.8 * (length - stretch.bond_length - 3.2)).max(-2.5));
             stiffness.push(stretch.bond_stiffness * strength + van_der_waals);
         }
         let strength = |i: usize, j: usize| strengths[i * count + j];
@@ -175,7 +216,7 @@ impl Model {
             }
             Angle::Torsion(atoms @ [i, j, k, l]) => {
                 let constant = if soft(j) || soft(k) {
-                    2.4e-4 * single(j, k)
+                    8e-4 * single(j, k)
                 } else {
                     1.5e-3 * strength(j, k).min(1.9).powi(4)
                 };
@@ -190,13 +231,25 @@ impl Model {
                     * defined(atoms, 0.2)
             }
         }));
-        stiffness.resize(values.len(), self.drag);
+        stiffness.resize(self.size(), self.drag);
         stiffness
     }
 }
 
-fn angles(neighbors: &[Vec<usize>], positions: &[f64]) -> Vec<Angle> {
+fn angles(atomic_numbers: &[u8], neighbors: &[Vec<usize>], positions: &[f64]) -> Vec<Angle> {
     let is_bent = |atoms| cosine(positions, atoms).abs() < -LINEAR;
+    // One ligand is reference enough for a twist about a bond to a metal.
+    let torsion_ends = |centre: usize, along: usize| {
+        let ends = neighbors[centre]
+            .iter()
+            .copied()
+            .filter(move |&end| end != along && is_bent([end, centre, along]));
+        ends.take(if is_soft_centre(atomic_numbers[centre]) {
+            1
+        } else {
+            usize::MAX
+        })
+    };
     let mut angles = Vec::new();
     for (j, around) in neighbors.iter().enumerate() {
         for (place, &k) in around.iter().enumerate() {
@@ -209,11 +262,12 @@ fn angles(neighbors: &[Vec<usize>], positions: &[f64]) -> Vec<Angle> {
             }
             // In a close-packed cluster the bends fix everything, and torsions would be legion.
             if j < k && around.len().min(neighbors[k].len()) <= 5 {
-                for &i in around.iter().filter(|&&i| i != k && is_bent([i, j, k])) {
-                    let far_ends = neighbors[k]
-                        .iter()
-                        .filter(|&&l| l != j && l != i && is_bent([j, k, l]));
-                    angles.extend(far_ends.map(|&l| Angle::Torsion([i, j, k, l])));
+                for i in torsion_ends(j, k) {
+                    angles.extend(
+                        torsion_ends(k, j)
+                            .filter(|&l| l != i)
+                            .map(|l| Angle::Torsion([i, j, k, l])),
+                    );
                 }
             }
         }

@@ -1,8 +1,6 @@
 //! Angular internal coordinates and their derivatives (Wilson, Decius and Cross, *Molecular
 //! Vibrations*; torsions after Blondel and Karplus, J. Comput. Chem. 1996, 17, 1132).
 
-use std::f64::consts::{PI, TAU};
-
 use nalgebra::Vector3;
 
 use crate::vector::atom;
@@ -44,28 +42,40 @@ impl Angle {
         }
     }
 
-    pub(crate) fn value(&self, positions: &[f64]) -> f64 {
+    /// The cosine and sine, which cost far less than the angle. A linear bend gives its value twice.
+    pub(crate) fn value(&self, positions: &[f64]) -> [f64; 2] {
         match *self {
-            Self::Bend(atoms) => cosine(positions, atoms).acos(),
+            Self::Bend(atoms) => {
+                let cos = cosine(positions, atoms);
+                [cos, (1.0 - cos * cos).sqrt()]
+            }
             Self::LinearBend([i, j, k], axis) => {
                 let direction = |end| (atom(positions, end) - atom(positions, j)).normalize();
-                direction(i)[axis] + direction(k)[axis]
+                [direction(i)[axis] + direction(k)[axis]; 2]
             }
             Self::Torsion(atoms) | Self::OutOfPlane(atoms) => {
                 let [f, g, h] = torsion_arms(positions, atoms);
                 let (a, b) = (f.cross(&g), h.cross(&g));
-                (b.cross(&a).dot(&g) / g.norm()).atan2(a.dot(&b))
+                let scale = (a.norm_squared() * b.norm_squared())
+                    .max(TINY)
+                    .sqrt()
+                    .recip();
+                [a.dot(&b) * scale, -f.dot(&b) * g.norm() * scale]
             }
         }
     }
 
-    /// A difference of two values, taken the short way round.
-    pub(crate) fn wrap(&self, change: f64) -> f64 {
-        let periodic = matches!(self, Self::Torsion(_) | Self::OutOfPlane(_));
-        if periodic && change.abs() > PI {
-            change - TAU.copysign(change)
-        } else {
-            change
+    /// The change between two values, taken the short way round.
+    pub(crate) fn change(&self, from: [f64; 2], to: [f64; 2]) -> f64 {
+        let (cos, sin) = (
+            from[0] * to[0] + from[1] * to[1],
+            from[0] * to[1] - from[1] * to[0],
+        );
+        match self {
+            Self::LinearBend(..) => to[0] - from[0],
+            // Snell's approximation, good to Δ⁵/180.
+            _ if cos > 0.7 => 3.0 * sin / (2.0 + cos),
+            _ => sin.atan2(cos),
         }
     }
 
@@ -134,7 +144,7 @@ mod tests {
                         moved[3 * index + axis] += by;
                         angle.value(&moved)
                     };
-                    let expected = (shifted(1e-5) - shifted(-1e-5)) / 2e-5;
+                    let expected = angle.change(shifted(-1e-5), shifted(1e-5)) / 2e-5;
                     assert!((derivative[axis] - expected).abs() < 1e-8, "{angle:?}");
                 }
             }

@@ -38,6 +38,14 @@ pub(crate) struct Valley {
     pub(crate) curvature: f64,
 }
 
+/// The change of a Cartesian gradient from one chart to another, in internal coordinates.
+pub(crate) fn gradient_change(from: &Chart, before: &[f64], to: &Chart, after: &[f64]) -> Vec<f64> {
+    difference(
+        &to.internal_gradient(after),
+        &from.internal_gradient(before),
+    )
+}
+
 impl Stepper {
     /// `drag` (hartree/bohr²) is the stiffness that the model gives every motion, however free.
     pub(crate) fn new(atomic_numbers: &[u8], positions: &[f64], drag: f64) -> Self {
@@ -60,7 +68,7 @@ impl Stepper {
         if self.chart.positions() == positions {
             return;
         }
-        if self.chart.model().suits(positions) {
+        if self.chart.model.suits(positions) {
             self.chart = self.chart.moved_to(positions);
         } else {
             self.choose_coordinates(positions);
@@ -69,9 +77,9 @@ impl Stepper {
 
     fn choose_coordinates(&mut self, positions: &[f64]) {
         let chart = Chart::new(
-            self.chart.model().atomic_numbers(),
+            self.chart.model.atomic_numbers(),
             positions,
-            self.chart.model().drag,
+            self.chart.model.drag,
         );
         self.memory.carry_over(&self.chart, &chart);
         self.chart = chart;
@@ -85,16 +93,29 @@ impl Stepper {
         gradient_there: &[f64],
         go: bool,
     ) {
-        let there = self.chart.moved_to(positions);
-        let change = difference(
-            &there.internal_gradient(gradient_there),
-            &self.chart.internal_gradient(gradient_here),
+        self.learn_with(
+            positions,
+            |from, to| gradient_change(from, gradient_here, to, gradient_there),
+            go,
         );
-        self.memory
-            .learn(&self.chart, self.chart.step_to_chart(&there), change);
+    }
+
+    /// The same, with a function that gives the change of the internal gradient between two charts.
+    pub(crate) fn learn_with(
+        &mut self,
+        positions: &[f64],
+        change: impl FnOnce(&Chart, &Chart) -> Vec<f64>,
+        go: bool,
+    ) {
+        let there = self.chart.moved_to(positions);
+        self.memory.learn(
+            &self.chart,
+            self.chart.step_to_chart(&there),
+            change(&self.chart, &there),
+        );
         if go {
             self.chart = there;
-            if !self.chart.model().suits(positions) {
+            if !self.chart.model.suits(positions) {
                 self.choose_coordinates(positions);
             }
         }
@@ -112,7 +133,7 @@ impl Stepper {
 
     /// The valley of a coordinate whose Cartesian derivative is `normal`.
     pub(crate) fn valley(&self, gradient: &[f64], normal: &[f64]) -> Valley {
-        let yielding = self.chart.internal_step(&self.chart.response(normal));
+        let yielding = self.chart.unstrain(&self.chart.internal_gradient(normal));
         let scale = self.chart.length(&yielding);
         let direction = scaled(&yielding, 1.0 / scale);
         let spring = Spring {

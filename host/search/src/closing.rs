@@ -18,7 +18,8 @@ use crate::worker::{Report, Task, Workers};
 const IMPORTANT: f64 = 1e-3;
 /// The kinetics is solved again after this many Hessians, since they shift what is important.
 const ROUND: usize = 24;
-/// So many of the species reached over the lowest tops get a Hessian whatever their traffic.
+/// So many of the species reached over the lowest tops get a Hessian whatever their traffic, and so
+/// do those tops.
 const NEAREST_SPECIES: usize = 12;
 
 /// Hessians by site, with those that failed.
@@ -135,10 +136,19 @@ fn ranked_sites(
             .filter_map(|eq| Some((eq, routes.highest_top(eq)?)));
         let mut reached: Vec<_> = reached.collect();
         reached.sort_by(|a, b| a.1.total_cmp(&b.1));
-        reached
-            .iter()
-            .take(NEAREST_SPECIES)
-            .for_each(|&(eq, _)| raise(Site::Eq(eq), IMPORTANT));
+        for &(eq, _) in reached.iter().take(NEAREST_SPECIES) {
+            raise(Site::Eq(eq), IMPORTANT);
+            let height = |&edge: &usize| landscape.edges[edge].2;
+            let highest = routes
+                .edges_to(eq)
+                .into_iter()
+                .flatten()
+                .max_by(|a, b| height(a).total_cmp(&height(b)));
+            highest
+                .and_then(|edge| network.top_site(edge))
+                .into_iter()
+                .for_each(|site| raise(site, IMPORTANT));
+        }
     }
     let mut ranked: Vec<_> = importance.into_iter().collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -6,9 +6,10 @@
 
 use afirhost_optimize::Field;
 use afirhost_optimize::vector::{add_distance_gradient, distance};
+use afirhost_sdk::elements::covalent_radius;
 use afirhost_sdk::units::angstrom;
 
-use crate::afir::{self, bond_length};
+use crate::afir;
 
 /// Atoms farther apart than their covalent radii plus this are out of contact.
 pub(crate) const CONTACT: f64 = angstrom(2.6);
@@ -17,32 +18,37 @@ const SOFTNESS: f64 = angstrom(3.0);
 
 /// V = α Σ (√(x² + s²) − s), over the links of the atoms' minimum spanning tree that exceed
 /// contact by some x > 0.
-pub(crate) struct Confinement<'a> {
-    atomic_numbers: &'a [u8],
+pub(crate) struct Confinement {
+    /// The covalent radius of each atom.
+    radii: Vec<f64>,
     force: f64,
 }
 
-impl<'a> Confinement<'a> {
-    pub(crate) fn new(atomic_numbers: &'a [u8], collision_energy: f64) -> Self {
+impl Confinement {
+    pub(crate) fn new(atomic_numbers: &[u8], collision_energy: f64) -> Self {
         Self {
-            atomic_numbers,
+            radii: atomic_numbers
+                .iter()
+                .map(|&number| covalent_radius(number))
+                .collect(),
             force: afir::force(collision_energy),
         }
     }
 }
 
-impl Field for Confinement<'_> {
+impl Field for Confinement {
     fn add_gradient(&self, positions: &[f64], gradient: &mut [f64]) -> f64 {
         let mut energy = 0.0;
         // Prim's algorithm: each atom outside the tree, its gap to the tree, and the atom across it.
-        let mut outside: Vec<_> = (1..self.atomic_numbers.len())
+        let mut outside: Vec<_> = (1..self.radii.len())
             .map(|atom| (atom, f64::INFINITY, 0))
             .collect();
         let mut joined = 0;
         loop {
             for (atom, gap, nearest) in &mut outside {
                 let excess = distance(positions, *atom, joined)
-                    - bond_length(self.atomic_numbers, *atom, joined)
+                    - self.radii[*atom]
+                    - self.radii[joined]
                     - CONTACT;
                 if excess < *gap {
                     (*gap, *nearest) = (excess, joined);

@@ -36,7 +36,7 @@ pub struct Survey {
 impl Survey {
     /// Whether the network has grown enough for a new survey. Its cost per job stays constant.
     pub(crate) fn is_due(&self, job: usize) -> bool {
-        job >= self.job + self.log_weights.len() / 100
+        job >= self.job + self.log_weights.len() / 40
     }
 
     pub(crate) fn renew(
