@@ -1,10 +1,9 @@
 """Time the gfn2 plugin against tblite, one thread each, and check every timed frame.
 
-Start it with `benchmarks/run [ROW...]`. Both programs run at their default accuracy and restart
-from the frame before, and the times are CPU times. Errors are against tblite at accuracy 1e-3.
+Both programs run at their default accuracy and restart from the frame before, and the times are
+CPU times. Errors are against tblite at accuracy 1e-3.
 """
 
-import argparse
 import json
 import subprocess
 import tempfile
@@ -169,8 +168,7 @@ def run_afirhost(job: Job) -> Outcome:
             "cargo",
             "bench",
             "-q",
-            "-p",
-            "afirhost-gfn2",
+            "--workspace",
             "--bench",
             "frames",
             "--",
@@ -213,14 +211,7 @@ def print_row(cells: list[str]) -> None:
     print("| " + " | ".join(cell.rjust(11) for cell in cells) + " |", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
-    parser.add_argument(
-        "rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}"
-    )
-    rows = parser.parse_args().rows or list(ROWS)
-    if unknown := set(rows) - set(ROWS):
-        parser.error(f"no row is called {unknown.pop()}; choose from {', '.join(ROWS)}")
+def print_table(rows: list[str]) -> None:
     print(
         "Times are per frame. The largest errors are in hartree, hartree/bohr and cm⁻¹.\n"
     )
@@ -230,7 +221,3 @@ def main() -> None:
     print_row(["-" * 10 + ":"] * len(titles))
     for row in rows:
         print_row([row, *measure(ROWS[row]())])
-
-
-if __name__ == "__main__":
-    main()
