@@ -17,6 +17,8 @@ pub struct System {
     pub atomic_numbers: Vec<u8>,
     pub charge: i32,
     pub multiplicity: u32,
+    /// The atoms that never move, in ascending order.
+    pub frozen_atoms: Vec<usize>,
 }
 
 /// A minimum.

@@ -22,6 +22,7 @@ fn two_conformers() -> Network {
         atomic_numbers: vec![8, 8, 1, 1],
         charge: 0,
         multiplicity: 1,
+        frozen_atoms: Vec::new(),
     });
     assert_eq!(network.find_or_add_eq(0.0, &peroxide(115.0), 0), 0);
     assert_eq!(network.find_or_add_eq(kj_mol(10.0), &peroxide(10.0), 1), 1);

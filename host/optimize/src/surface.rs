@@ -19,6 +19,11 @@ pub trait Surface {
     /// One per atom.
     fn atomic_numbers(&self) -> &[u8];
 
+    /// The atoms that must not move, in ascending order.
+    fn frozen(&self) -> &[usize] {
+        &[]
+    }
+
     /// The energy and gradient at `positions`.
     fn evaluate(&mut self, positions: Vec<f64>, precision: Precision) -> Result<Point>;
 }

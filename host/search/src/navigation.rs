@@ -7,7 +7,7 @@ use afirhost_network::{Network, Thermochemistry};
 use afirhost_sdk::units::{BOLTZMANN, KJ_MOL_PER_HARTREE};
 use serde::{Deserialize, Serialize};
 
-use crate::settings::{Navigation, Settings};
+use crate::settings::Settings;
 
 /// k_B/h, in 1/(s K).
 const ATTEMPTS_PER_KELVIN: f64 = 2.083_661_912e10;
@@ -19,6 +19,17 @@ const SIGNIFICANT: f64 = 0.01;
 /// An EQ's weight is this power of its traffic. A young network overestimates barriers, so a
 /// traffic of 1e-4 still earns a tenth of the effort.
 const TRAFFIC_POWER: f64 = 0.25;
+
+/// How the next EQ is chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Navigation {
+    /// By the population that reaches it.
+    #[default]
+    Kinetic,
+    /// By its Boltzmann factor.
+    Thermal,
+}
 
 /// The kinetics of the network as it stood after some job.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

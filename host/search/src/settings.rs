@@ -4,16 +4,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-/// How the next EQ is chosen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Navigation {
-    /// By the population that reaches it.
-    #[default]
-    Kinetic,
-    /// By its Boltzmann factor.
-    Thermal,
-}
+use crate::navigation::Navigation;
 
 /// How the next atom pair and sign are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -80,11 +80,16 @@ impl Surface for Metered<'_> {
         &self.system.atomic_numbers
     }
 
+    fn frozen(&self) -> &[usize] {
+        &self.system.frozen_atoms
+    }
+
     fn evaluate(&mut self, positions: Vec<f64>, precision: Precision) -> Result<Point> {
         let &System {
             ref atomic_numbers,
             charge,
             multiplicity,
+            ..
         } = self.system;
         let started = ThreadTime::now();
         let evaluation = self.potential.evaluate(&Request {

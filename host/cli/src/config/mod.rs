@@ -66,6 +66,7 @@ impl Config {
                 atomic_numbers,
                 charge,
                 multiplicity,
+                frozen_atoms: Vec::new(),
             },
             geometry: positions,
             calculator: self.calculator.fingerprint().into(),

@@ -1,0 +1,1 @@
+//! From a rough path to verified elementary steps.
