@@ -194,6 +194,7 @@ fn extxyz(
         atomic_numbers,
         charge,
         multiplicity,
+        ..
     } = system;
     let forces = if gradient.is_some() {
         ":forces:R:3"
