@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::net_flow::NetFlow;
 use crate::{Conditions, Error, Routes, Traffic, propagate, rcmc, traffic};
 
 /// Free energies in kJ/mol at the temperature of the solve; `edges` are (i, j, free energy of the top).
@@ -82,6 +83,29 @@ impl Landscape {
         self.validate()?;
         conditions.validate()?;
         traffic::traffic(self, self.all_on(start)?, conditions)
+    }
+
+    /// Of the population that ends in the states `products`, the share that got there over trusted
+    /// edges only. Each state mixes its net inflows in proportion. It is 0 if nothing ends there.
+    ///
+    /// # Panics
+    ///
+    /// If `traffic` is of another landscape, or a product does not exist.
+    pub fn share_on_routes(
+        &self,
+        traffic: &Traffic,
+        products: &[usize],
+        is_trusted: impl Fn(usize) -> bool,
+    ) -> f64 {
+        let shares = NetFlow::new(self, traffic).trusted_shares(is_trusted);
+        let held = |&state: &usize| traffic.populations[state];
+        let total: f64 = products.iter().map(held).sum();
+        let trusted: f64 = products.iter().map(|it| held(it) * shares[*it]).sum();
+        if total > 0.0 {
+            (trusted / total).min(1.0)
+        } else {
+            0.0
+        }
     }
 
     /// Minimax routes: for each state the lowest possible highest top on a way from `start`, and that way.

@@ -24,6 +24,7 @@ mod fluxes;
 mod graph;
 mod kernel;
 mod landscape;
+mod net_flow;
 mod propagate;
 mod rcmc;
 mod resolvent;

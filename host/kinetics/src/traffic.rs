@@ -24,6 +24,8 @@ const FAST_EDGE: f64 = 1e3;
 /// asked for. A one-way step with rate k passes kt/(1 + kt) rather than 1 − exp(−kt).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Traffic {
+    /// What each state held at the beginning. It sums to 1.
+    pub initial: Vec<f64>,
     /// What each state holds at the end.
     pub populations: Vec<f64>,
     /// The net inflow of each state, summed over the edges that feed it; 1 for the start.
@@ -41,13 +43,14 @@ pub(crate) fn traffic(
         let through_edges = vec![0.0; landscape.edges.len()];
         return Ok(Traffic {
             populations: initial.clone(),
-            through_states: initial,
+            through_states: initial.clone(),
+            initial,
             through_edges,
         });
     }
     let resolvent = Resolvent::of_step(landscape, conditions);
     let (mut populations, through_edges) = flow(landscape, resolvent, initial.clone(), conditions)?;
-    let mut through_states = initial;
+    let mut through_states = initial.clone();
     for (&(from, to, _), &flux) in landscape.edges.iter().zip(&through_edges) {
         through_states[if flux > 0.0 { to } else { from }] += flux.abs();
     }
@@ -57,6 +60,7 @@ pub(crate) fn traffic(
         *through = through.clamp(*population, 1.0);
     }
     Ok(Traffic {
+        initial,
         populations,
         through_states,
         through_edges,
