@@ -10,6 +10,10 @@ pub enum Error {
     )]
     StartOutOfRange { start: usize, states: usize },
     #[error(
+        "the product state {product} does not exist: the network has {states} states, numbered from 0"
+    )]
+    ProductOutOfRange { product: usize, states: usize },
+    #[error(
         "edge {edge} ends on state {state}, but the network has {states} states, numbered from 0"
     )]
     EdgeOutOfRange {
@@ -34,6 +38,8 @@ pub enum Error {
         .0.time_s, .0.temperature_k, LARGEST_KELVIN_SECONDS / .0.temperature_k
     )]
     TimeTooLong(Conditions),
+    #[error("the yield is too small to tell from zero, so it has no sensitivity to any barrier")]
+    YieldUnresolved,
     #[error("the kinetics did not converge: the error left in the populations is {error:.1e}")]
     NotConverged { error: f64 },
 }

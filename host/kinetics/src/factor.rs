@@ -1,6 +1,26 @@
 //! The record of an elimination, and the two substitutions through it.
 
 use crate::graph::{Link, RateGraph};
+use crate::vector::{absolute_max, absolute_sum};
+
+/// Which of two transposed systems is solved.
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    /// From the populations at the beginning to those at the end.
+    Forward,
+    /// From the worth of ending in each state to the worth of beginning there.
+    Backward,
+}
+
+impl Direction {
+    /// The norm that a step never increases: populations are summed, and worths are averaged.
+    pub fn norm(self, values: &[f64]) -> f64 {
+        match self {
+            Self::Forward => absolute_sum(values),
+            Self::Backward => absolute_max(values),
+        }
+    }
+}
 
 /// Eliminated states in order, each with the links that it had at that moment.
 #[derive(Default)]
@@ -57,11 +77,12 @@ impl Factor {
     }
 
     /// Hands each eliminated state's population on, Q_a += b_a Q_i. It keeps its own entry, Q_i.
-    pub fn forward(&self, values: &mut [f64]) {
+    pub fn hand_on(&self, values: &mut [f64], direction: Direction) {
+        let (branches, _) = self.branches_and_feeds(direction);
         for pivot in &self.pivots {
             let population = values[pivot.state];
             if population != 0.0 {
-                for (neighbour, branch) in self.entries(pivot, &self.branches) {
+                for (neighbour, branch) in self.entries(pivot, branches) {
                     values[neighbour] += branch * population;
                 }
             }
@@ -69,13 +90,22 @@ impl Factor {
     }
 
     /// Turns each eliminated state's Q_i into u_i = Q_i/W + Σ b_a u_a, given u on the states left.
-    pub fn backward(&self, values: &mut [f64]) {
+    pub fn substitute(&self, values: &mut [f64], direction: Direction) {
+        let (_, feeds) = self.branches_and_feeds(direction);
         for pivot in self.pivots.iter().rev() {
             let fed: f64 = self
-                .entries(pivot, &self.feeds)
+                .entries(pivot, feeds)
                 .map(|(neighbour, feed)| feed * values[neighbour])
                 .sum();
             values[pivot.state] = values[pivot.state] * pivot.inverse + fed;
+        }
+    }
+
+    /// Transposing the system swaps the two.
+    fn branches_and_feeds(&self, direction: Direction) -> (&[f64], &[f64]) {
+        match direction {
+            Direction::Forward => (&self.branches, &self.feeds),
+            Direction::Backward => (&self.feeds, &self.branches),
         }
     }
 

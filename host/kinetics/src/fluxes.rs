@@ -4,6 +4,7 @@
 //! computed that way. The elimination is undone instead, and the flux on each link that bypassed a
 //! state is routed back through that state. Every term is then itself a net flux, at most about 1.
 
+use crate::factor::Direction;
 use crate::graph::Link;
 use crate::resolvent::Resolvent;
 
@@ -21,7 +22,7 @@ impl Fluxes {
     /// w_ia (u_i − u_a) = b_a Q_i − b_a g_i u_a + Σ_c (flux from c to a on the bypass of i).
     pub fn new(resolvent: &Resolvent, mut handed_on: Vec<f64>, potentials: &[f64]) -> Self {
         let (factor, states) = (&resolvent.factor, potentials.len());
-        factor.forward(&mut handed_on);
+        factor.hand_on(&mut handed_on, Direction::Forward);
         let mut fluxes = Self {
             ranks: (states..2 * states).collect(),
             rows: vec![0..0; states],

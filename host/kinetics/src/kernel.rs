@@ -1,9 +1,9 @@
 //! The densely linked states that exact elimination leaves behind, solved by iteration.
 
 use crate::Error;
-use crate::factor::Factor;
+use crate::factor::{Direction, Factor};
 use crate::graph::{Link, RateGraph};
-use crate::vector::{absolute_dot, absolute_sum, add_scaled, dot};
+use crate::vector::{absolute_dot, absolute_max, add_scaled, dot};
 
 /// Links are slowed to this multiple of their ends' way to ground. They stay in equilibrium, and
 /// their net flux, a difference of two gross fluxes, keeps six digits.
@@ -11,7 +11,7 @@ const FASTEST_LINK: f64 = 1e10;
 const DIRECTIONS_KEPT: usize = 30;
 const MOST_ITERATIONS: usize = 600;
 
-/// When an iterative solve may stop. Both errors are summed over all states.
+/// When an iterative solve may stop. Both errors are measured by [`Direction::norm`].
 #[derive(Clone, Copy)]
 pub(crate) struct Tolerance {
     /// For the populations, as the preconditioner estimates their error.
@@ -98,16 +98,23 @@ impl Kernel {
     ///
     /// Generalised conjugate residuals (Eisenstat, Elman and Schultz, SIAM J. Numer. Anal. 1983,
     /// 20, 345). The residual is the population not yet placed.
-    pub fn solve(&self, values: &mut [f64], tolerance: Tolerance) -> Result<(), Error> {
+    pub fn solve(
+        &self,
+        values: &mut [f64],
+        tolerance: Tolerance,
+        way: Direction,
+    ) -> Result<(), Error> {
         let mut residual: Vec<f64> = self.states.iter().map(|&state| values[state]).collect();
         let mut potentials = vec![0.0; residual.len()];
         let mut directions: Vec<(Vec<f64>, Vec<f64>)> = Vec::new();
         for iteration in 0.. {
-            let error = absolute_sum(&residual);
-            let mut direction = self.approximate_potentials(residual.clone());
-            if error <= tolerance.fluxes
-                && absolute_dot(&self.capacities, &direction) <= tolerance.populations
-            {
+            let error = way.norm(&residual);
+            let mut direction = self.approximate_potentials(residual.clone(), way);
+            let estimate = || match way {
+                Direction::Forward => absolute_dot(&self.capacities, &direction),
+                Direction::Backward => absolute_max(&direction),
+            };
+            if error <= tolerance.fluxes && estimate() <= tolerance.populations {
                 // The preconditioner conserves population, so this places all that was left.
                 add_scaled(&mut potentials, 1.0, &direction);
                 break;
@@ -118,7 +125,7 @@ impl Kernel {
             if directions.len() == DIRECTIONS_KEPT {
                 directions.clear();
             }
-            let mut image = self.injections(&direction);
+            let mut image = self.injections(&direction, way);
             for (earlier, earlier_image) in &directions {
                 let overlap = dot(&image, earlier_image);
                 add_scaled(&mut image, -overlap, earlier_image);
@@ -140,15 +147,15 @@ impl Kernel {
         Ok(())
     }
 
-    fn approximate_potentials(&self, mut injections: Vec<f64>) -> Vec<f64> {
-        self.preconditioner.forward(&mut injections);
-        self.preconditioner.backward(&mut injections);
+    fn approximate_potentials(&self, mut injections: Vec<f64>, way: Direction) -> Vec<f64> {
+        self.preconditioner.hand_on(&mut injections, way);
+        self.preconditioner.substitute(&mut injections, way);
         injections
     }
 
     /// What must be injected to hold `potentials`. Each link's flux is computed once for both
     /// ends, so its rounding error only moves population between two states in equilibrium.
-    fn injections(&self, potentials: &[f64]) -> Vec<f64> {
+    fn injections(&self, potentials: &[f64], way: Direction) -> Vec<f64> {
         let mut injections: Vec<f64> = self
             .capacities
             .iter()
@@ -156,9 +163,13 @@ impl Kernel {
             .map(|(c, u)| c * u)
             .collect();
         for &(from, link) in &self.links {
-            let flux = net_flux(link, potentials[from as usize], potentials[link.to()]);
-            injections[from as usize] += flux;
-            injections[link.to()] -= flux;
+            let (here, there) = (potentials[from as usize], potentials[link.to()]);
+            let (leaving, arriving) = match way {
+                Direction::Forward => (net_flux(link, here, there), net_flux(link, here, there)),
+                Direction::Backward => (link.out * (here - there), link.back * (here - there)),
+            };
+            injections[from as usize] += leaving;
+            injections[link.to()] -= arriving;
         }
         injections
     }

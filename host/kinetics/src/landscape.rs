@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::net_flow::NetFlow;
-use crate::{Conditions, Error, Routes, Traffic, propagate, rcmc, traffic};
+use crate::pathways::Tracer;
+use crate::{
+    Conditions, Error, Pathway, RateControl, Routes, Traffic, propagate, rcmc, sensitivity, traffic,
+};
 
 /// Free energies in kJ/mol at the temperature of the solve; `edges` are (i, j, free energy of the top).
 ///
@@ -54,20 +57,10 @@ impl Landscape {
         conditions: Conditions,
         method: Method,
     ) -> Result<Vec<f64>, Error> {
-        self.validate()?;
-        conditions.validate()?;
-        let states = self.state_count();
-        let total: f64 = initial.iter().sum();
-        if initial.len() != states || !total.is_normal() || initial.iter().any(|&p| p < 0.0) {
-            return Err(Error::InitialPopulations { states });
-        }
+        let (fractions, total) = self.fractions(initial, conditions)?;
         if conditions.time_s == 0.0 {
             return Ok(initial.to_vec());
         }
-        let fractions = initial
-            .iter()
-            .map(|population| population / total)
-            .collect();
         let fractions = match method {
             Method::Exact => propagate::populations(self, fractions, conditions)?,
             Method::Rcmc => rcmc::populations(self, fractions, conditions),
@@ -83,6 +76,69 @@ impl Landscape {
         self.validate()?;
         conditions.validate()?;
         traffic::traffic(self, self.all_on(start)?, conditions)
+    }
+
+    /// The same from any initial populations, which are scaled to sum to 1.
+    pub fn traffic_from(&self, initial: &[f64], conditions: Conditions) -> Result<Traffic, Error> {
+        traffic::traffic(self, self.fractions(initial, conditions)?.0, conditions)
+    }
+
+    /// Backward kinetics: for each state, the yield of `products` if all population began there.
+    /// It is as exact as [`Method::Exact`], and costs about one forward solve.
+    pub fn yields_by_start(
+        &self,
+        products: &[usize],
+        conditions: Conditions,
+    ) -> Result<Vec<f64>, Error> {
+        let worths = self.indicator(products, conditions)?;
+        if conditions.time_s == 0.0 {
+            return Ok(worths);
+        }
+        propagate::worths_by_start(self, worths, conditions)
+    }
+
+    /// The same as a mean over reaction times, like [`Traffic`]. Tiny yields keep their digits.
+    pub fn mean_yields_by_start(
+        &self,
+        products: &[usize],
+        conditions: Conditions,
+    ) -> Result<Vec<f64>, Error> {
+        let worths = self.indicator(products, conditions)?;
+        if conditions.time_s == 0.0 {
+            return Ok(worths);
+        }
+        traffic::mean_worths_by_start(self, worths, conditions)
+    }
+
+    /// Campbell's degree of rate control of every edge over the yield of `products`, from one
+    /// forward and one backward solve. A top that was raised to an end counts from there.
+    ///
+    /// A yield too small to tell from the solve's error is refused.
+    pub fn rate_control(
+        &self,
+        initial: &[f64],
+        products: &[usize],
+        conditions: Conditions,
+    ) -> Result<RateControl, Error> {
+        let (initial, _) = self.fractions(initial, conditions)?;
+        let products = self.indicator(products, conditions)?;
+        sensitivity::rate_control(self, &initial, &products, conditions)
+    }
+
+    /// The `most` busiest pathways to the group `product`, the busiest first, down to a share of
+    /// 1e-6. `groups` holds each state's group. Each state mixes its net inflows in proportion.
+    ///
+    /// # Panics
+    ///
+    /// If `traffic` or `groups` is of another landscape.
+    pub fn pathways(
+        &self,
+        traffic: &Traffic,
+        groups: &[usize],
+        product: usize,
+        most: usize,
+    ) -> Vec<Pathway> {
+        Tracer::new(NetFlow::new(self, traffic), groups).pathways(traffic, product, most)
     }
 
     /// Of the population that ends in the states `products`, the share that got there over trusted
@@ -179,6 +235,32 @@ impl Landscape {
             degrees[step.to] += 1;
         }
         degrees
+    }
+
+    /// Checks a forward question. Returns the initial populations over their total, and that total.
+    fn fractions(&self, initial: &[f64], conditions: Conditions) -> Result<(Vec<f64>, f64), Error> {
+        self.validate()?;
+        conditions.validate()?;
+        let states = self.state_count();
+        let total: f64 = initial.iter().sum();
+        if initial.len() != states || !total.is_normal() || initial.iter().any(|&p| p < 0.0) {
+            return Err(Error::InitialPopulations { states });
+        }
+        Ok((initial.iter().map(|it| it / total).collect(), total))
+    }
+
+    /// Checks a backward question. Returns 1 for each of `products` and 0 for the other states.
+    fn indicator(&self, products: &[usize], conditions: Conditions) -> Result<Vec<f64>, Error> {
+        self.validate()?;
+        conditions.validate()?;
+        let states = self.state_count();
+        let mut indicator = vec![0.0; states];
+        for &product in products {
+            *indicator
+                .get_mut(product)
+                .ok_or(Error::ProductOutOfRange { product, states })? = 1.0;
+        }
+        Ok(indicator)
     }
 
     fn all_on(&self, start: usize) -> Result<Vec<f64>, Error> {

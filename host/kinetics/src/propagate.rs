@@ -7,6 +7,7 @@
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
+use crate::factor::Direction;
 use crate::kernel::Tolerance;
 use crate::resolvent::Resolvent;
 use crate::vector::{absolute_sum, add_scaled};
@@ -32,70 +33,124 @@ struct Term {
     sensitivity: f64,
 }
 
-/// A long run of one-way steps moves population like a wave, for which the series converges only
-/// over a shorter time. So the time is halved until it does.
+/// The time, cut into equal intervals that share one factorised step.
+pub(crate) struct Intervals {
+    pub count: u32,
+    /// With the step's time τ.
+    pub conditions: Conditions,
+    pub resolvent: Resolvent,
+    /// The error allowed in each interval.
+    pub tolerance: f64,
+}
+
 pub(crate) fn populations(
     landscape: &Landscape,
     initial: Vec<f64>,
     conditions: Conditions,
 ) -> Result<Vec<f64>, Error> {
-    let mut intervals: u32 = 1;
+    in_intervals(landscape, conditions, |intervals| {
+        (0..intervals.count).try_fold(initial.clone(), |populations, _| {
+            let sum = intervals.advance(populations, Direction::Forward)?;
+            Ok(normalised(sum))
+        })
+    })
+}
+
+/// exp(Kᵀt) v: for each start, the mean of `worths` over the states in which it ends.
+/// The worths lie between 0 and 1.
+pub(crate) fn worths_by_start(
+    landscape: &Landscape,
+    worths: Vec<f64>,
+    conditions: Conditions,
+) -> Result<Vec<f64>, Error> {
+    in_intervals(landscape, conditions, |intervals| {
+        (0..intervals.count).try_fold(worths.clone(), |worths, _| {
+            let sum = intervals.advance(worths, Direction::Backward)?;
+            Ok(sum.into_iter().map(|it| it.clamp(0.0, 1.0)).collect())
+        })
+    })
+}
+
+/// A long run of one-way steps moves population like a wave, for which the series converges only
+/// over a shorter time. So the time is halved until `solve` succeeds.
+pub(crate) fn in_intervals<T>(
+    landscape: &Landscape,
+    conditions: Conditions,
+    solve: impl Fn(Intervals) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut count: u32 = 1;
     loop {
-        let resolvent = Resolvent::of_step(
-            landscape,
-            conditions.divided(f64::from(intervals)).divided(STEP_RATIO),
-        );
+        let conditions = conditions.divided(f64::from(count)).divided(STEP_RATIO);
+        let resolvent = Resolvent::of_step(landscape, conditions);
         let target = if resolvent.kernel.is_empty() {
             DIRECT_TOLERANCE
         } else {
             ITERATIVE_TOLERANCE
         };
-        let tolerance = target / f64::from(intervals);
-        let result = (0..intervals).try_fold(initial.clone(), |populations, _| {
-            advance(&resolvent, populations, tolerance)
+        let result = solve(Intervals {
+            count,
+            conditions,
+            resolvent,
+            tolerance: target / f64::from(count),
         });
-        if result.is_ok() || intervals == 1 << MOST_HALVINGS {
+        if result.is_ok() || count == 1 << MOST_HALVINGS {
             return result;
         }
-        intervals *= 2;
+        count *= 2;
     }
 }
 
-/// Sums c_n T_n(2R − 1) p by the recurrence T_n+1 = 2 (2R − 1) T_n − T_n−1.
-fn advance(
-    resolvent: &Resolvent,
-    populations: Vec<f64>,
-    tolerance: f64,
-) -> Result<Vec<f64>, Error> {
-    let mut sum: Vec<f64> = populations
-        .iter()
-        .map(|population| population * SERIES[0].coefficient)
-        .collect();
-    let mut previous = vec![0.0; populations.len()];
-    let mut current = populations;
-    let mut error = f64::INFINITY;
-    for (order, term) in SERIES.iter().enumerate().skip(1) {
-        let allowed = tolerance / term.sensitivity;
-        let allowed = Tolerance {
-            populations: allowed,
-            fluxes: IMBALANCE_RATIO * allowed,
-        };
-        let stepped = resolvent.populations(resolvent.potentials(current.clone(), allowed)?);
-        let factor = if order == 1 { 1.0 } else { 2.0 };
-        for ((next, current), stepped) in previous.iter_mut().zip(&current).zip(stepped) {
-            *next = factor * (2.0 * stepped - current) - *next;
-        }
-        std::mem::swap(&mut previous, &mut current);
-        add_scaled(&mut sum, term.coefficient, &current);
-        error = term.tail * absolute_sum(&current).max(absolute_sum(&previous));
-        if error <= tolerance {
-            return Ok(normalised(sum));
-        }
-        if error > 1e2 {
-            break;
-        }
+impl Intervals {
+    fn advance(&self, values: Vec<f64>, direction: Direction) -> Result<Vec<f64>, Error> {
+        self.sum_series(values, direction, |values, allowed| {
+            self.resolvent.step(values, allowed, direction)
+        })
     }
-    Err(Error::NotConverged { error })
+
+    /// Sums c_n T_n(2R − 1) p by the recurrence T_n+1 = 2 (2R − 1) T_n − T_n−1. `step` applies R.
+    pub fn sum_series(
+        &self,
+        values: Vec<f64>,
+        direction: Direction,
+        mut step: impl FnMut(Vec<f64>, Tolerance) -> Result<Vec<f64>, Error>,
+    ) -> Result<Vec<f64>, Error> {
+        let mut sum: Vec<f64> = values.iter().map(|it| it * coefficient(0)).collect();
+        let mut previous = vec![0.0; values.len()];
+        let mut current = values;
+        let mut error = f64::INFINITY;
+        for (order, term) in SERIES.iter().enumerate().skip(1) {
+            let allowed = self.tolerance / term.sensitivity;
+            let allowed = Tolerance {
+                populations: allowed,
+                fluxes: IMBALANCE_RATIO * allowed,
+            };
+            let stepped = step(current.clone(), allowed)?;
+            let factor = recurrence_factor(order);
+            for ((next, current), stepped) in previous.iter_mut().zip(&current).zip(stepped) {
+                *next = factor * (2.0 * stepped - current) - *next;
+            }
+            std::mem::swap(&mut previous, &mut current);
+            add_scaled(&mut sum, term.coefficient, &current);
+            error = term.tail * direction.norm(&current).max(direction.norm(&previous));
+            if error <= self.tolerance {
+                return Ok(sum);
+            }
+            if error > 1e2 {
+                break;
+            }
+        }
+        Err(Error::NotConverged { error })
+    }
+}
+
+/// c_n
+pub(crate) fn coefficient(order: usize) -> f64 {
+    SERIES[order].coefficient
+}
+
+/// f_n in T_n = f_n x T_n−1 − T_n−2, with T_−1 = 0.
+pub(crate) fn recurrence_factor(order: usize) -> f64 {
+    if order == 1 { 1.0 } else { 2.0 }
 }
 
 /// Removes the negative populations and the drift of the total that truncation leaves.

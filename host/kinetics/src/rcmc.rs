@@ -3,7 +3,7 @@
 
 use std::collections::BinaryHeap;
 
-use crate::factor::Factor;
+use crate::factor::{Direction, Factor};
 use crate::flood::Ordered;
 use crate::graph::RateGraph;
 use crate::{Conditions, Landscape};
@@ -26,12 +26,12 @@ pub(crate) fn populations(
     let (factor, left) = contract(&mut graph);
 
     let mut handed_on = initial;
-    factor.forward(&mut handed_on);
+    factor.hand_on(&mut handed_on, Direction::Forward);
     let mut populations = vec![0.0; states];
     for state in left {
         populations[state] = handed_on[state] / graph.capacity(state);
     }
-    factor.backward(&mut populations);
+    factor.substitute(&mut populations, Direction::Forward);
     populations
 }
 

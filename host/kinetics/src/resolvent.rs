@@ -3,7 +3,7 @@
 //! In the electric picture of [`crate::graph`] the step injects the currents p, grounds each state
 //! through π_i/τ, and reads the new populations off the ground currents.
 
-use crate::factor::Factor;
+use crate::factor::{Direction, Factor};
 use crate::flood::{Ordered, flood};
 use crate::graph::RateGraph;
 use crate::kernel::{Kernel, Tolerance};
@@ -53,14 +53,33 @@ impl Resolvent {
     }
 
     /// Turns populations into the potentials u after the step, each in the unit of its state.
-    pub fn potentials(
+    pub fn potentials(&self, values: Vec<f64>, tolerance: Tolerance) -> Result<Vec<f64>, Error> {
+        self.solve(values, tolerance, Direction::Forward)
+    }
+
+    /// The step R, or its transpose. Backward, each value is a mean of the values given, so it
+    /// needs no unit and no Boltzmann factor is ever formed.
+    pub fn step(
+        &self,
+        values: Vec<f64>,
+        tolerance: Tolerance,
+        direction: Direction,
+    ) -> Result<Vec<f64>, Error> {
+        match direction {
+            Direction::Forward => Ok(self.populations(self.potentials(values, tolerance)?)),
+            Direction::Backward => self.solve(self.populations(values), tolerance, direction),
+        }
+    }
+
+    fn solve(
         &self,
         mut values: Vec<f64>,
         tolerance: Tolerance,
+        direction: Direction,
     ) -> Result<Vec<f64>, Error> {
-        self.factor.forward(&mut values);
-        self.kernel.solve(&mut values, tolerance)?;
-        self.factor.backward(&mut values);
+        self.factor.hand_on(&mut values, direction);
+        self.kernel.solve(&mut values, tolerance, direction)?;
+        self.factor.substitute(&mut values, direction);
         Ok(values)
     }
 

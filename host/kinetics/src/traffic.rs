@@ -2,6 +2,7 @@
 
 use petgraph::unionfind::UnionFind;
 
+use crate::factor::Direction;
 use crate::fluxes::Fluxes;
 use crate::graph::Link;
 use crate::kernel::Tolerance;
@@ -65,6 +66,17 @@ pub(crate) fn traffic(
         through_states,
         through_edges,
     })
+}
+
+/// The transposed step over the whole time: the mean of `worths` over where each start ends.
+pub(crate) fn mean_worths_by_start(
+    landscape: &Landscape,
+    worths: Vec<f64>,
+    conditions: Conditions,
+) -> Result<Vec<f64>, Error> {
+    let resolvent = Resolvent::of_step(landscape, conditions);
+    let means = resolvent.step(worths, TOLERANCE, Direction::Backward)?;
+    Ok(means.into_iter().map(|it| it.clamp(0.0, 1.0)).collect())
 }
 
 /// What each state retains of `injected`, and the net flux along each edge.

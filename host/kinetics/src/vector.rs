@@ -10,6 +10,12 @@ pub(crate) fn absolute_sum(values: &[f64]) -> f64 {
     sum_of(values, values, |value, _| value.abs())
 }
 
+/// NaN if any value is.
+pub(crate) fn absolute_max(values: &[f64]) -> f64 {
+    let sizes = values.iter().map(|value| value.abs());
+    sizes.max_by(f64::total_cmp).unwrap_or(0.0)
+}
+
 pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
     sum_of(left, right, |left, right| left * right)
 }

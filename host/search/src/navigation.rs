@@ -1,9 +1,10 @@
 //! How much each EQ deserves to be searched from.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use afirhost_kinetics::{Conditions, Error, Landscape};
-use afirhost_network::{Network, Thermochemistry};
+use afirhost_network::{Network, Species, Thermochemistry};
 use afirhost_sdk::units::{BOLTZMANN, KJ_MOL_PER_HARTREE};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,8 @@ pub enum Navigation {
     Kinetic,
     /// By its Boltzmann factor.
     Thermal,
+    /// By how much of the starting species it would yield, to find the reactants of a product.
+    Backward,
 }
 
 /// The kinetics of the network as it stood after some job.
@@ -40,7 +43,7 @@ pub struct Survey {
     pub(crate) log_weights: Vec<f64>,
     /// The last job after which the kinetics differed significantly from `baseline`.
     pub(crate) changed_at: usize,
-    /// For each species, its populations at all temperatures and its largest traffic.
+    /// For each species, its [`Outlook::by_species`] at all temperatures.
     baseline: Vec<Vec<f64>>,
 }
 
@@ -66,22 +69,15 @@ impl Survey {
                 temperature_k,
                 time_s: settings.time,
             };
-            let traffic = landscape.traffic(0, conditions)?;
-            let found =
-                log_potential_traffic(network, &landscape, &traffic.populations, conditions);
-            reaches
-                .iter_mut()
-                .zip(found)
-                .for_each(|(best, found)| *best = best.max(found));
-            for (state, species) in state.iter_mut().zip(network.species()) {
-                state.push(species.eqs.iter().map(|&eq| traffic.populations[eq]).sum());
-                state.push(
-                    species
-                        .eqs
-                        .iter()
-                        .map(|&eq| traffic.through_states[eq])
-                        .fold(0.0, f64::max),
-                );
+            let outlook = match settings.navigation {
+                Navigation::Backward => Outlook::backward(network, &landscape, conditions)?,
+                _ => Outlook::forward(network, &landscape, conditions)?,
+            };
+            for (best, found) in reaches.iter_mut().zip(outlook.log_reaches) {
+                *best = best.max(found);
+            }
+            for (state, found) in state.iter_mut().zip(outlook.by_species) {
+                state.extend(found);
             }
         }
         let has_changed = state.iter().enumerate().any(|(species, now)| {
@@ -98,7 +94,9 @@ impl Survey {
             (self.baseline, self.changed_at) = (state, job);
         }
         self.log_weights = match settings.navigation {
-            Navigation::Kinetic => reaches.iter().map(|reach| TRAFFIC_POWER * reach).collect(),
+            Navigation::Kinetic | Navigation::Backward => {
+                reaches.iter().map(|reach| TRAFFIC_POWER * reach).collect()
+            }
             Navigation::Thermal => {
                 let thermal_energy = BOLTZMANN * settings.thermal_temperature;
                 network
@@ -112,50 +110,117 @@ impl Survey {
     }
 }
 
-/// The logarithm of the traffic that each EQ would carry if it had one more, easy, way out.
-///
-/// Net traffic alone would neglect a short-lived intermediate whose way forward is not yet found.
-/// The estimate is the smaller of what the outlet could take, t p k, and what can arrive: the
-/// smallest one-way traffic t p k along the best route from the start. It is at most 1.
-fn log_potential_traffic(
-    network: &Network,
-    landscape: &Landscape,
-    populations: &[f64],
-    conditions: Conditions,
-) -> Vec<f64> {
-    let thermal_energy = BOLTZMANN * KJ_MOL_PER_HARTREE * conditions.temperature_k;
-    let attempts = (ATTEMPTS_PER_KELVIN * conditions.temperature_k * conditions.time_s)
-        .max(f64::MIN_POSITIVE)
-        .ln();
-    let log_traffic = |eq: usize, barrier: f64| {
-        populations[eq].max(f64::MIN_POSITIVE).ln() + attempts - barrier / thermal_energy
-    };
+/// The kinetics at one temperature.
+struct Outlook {
+    /// The logarithm of how much each EQ could matter, at most 0.
+    log_reaches: Vec<f64>,
+    /// The figures of each species whose change shows that the search still finds something.
+    by_species: Vec<Vec<f64>>,
+}
 
-    // Dijkstra's algorithm for the widest path. Non-negative floats sort as their bits do.
-    let mut supply = vec![None; populations.len()];
-    let mut queue = BinaryHeap::from([(std::cmp::Reverse(0f64.to_bits()), 0)]);
-    while let Some((std::cmp::Reverse(bits), eq)) = queue.pop() {
-        if supply[eq].is_some() {
+impl Outlook {
+    /// An EQ's reach is the traffic that it would carry if it had one more, easy, way out.
+    ///
+    /// Net traffic alone would neglect a short-lived intermediate whose way forward is not yet
+    /// found. The estimate is the smaller of what the outlet could take, t p k, and what can
+    /// arrive: the smallest one-way traffic t p k along the best route from the start.
+    fn forward(
+        network: &Network,
+        landscape: &Landscape,
+        conditions: Conditions,
+    ) -> Result<Self, Error> {
+        let traffic = landscape.traffic(0, conditions)?;
+        let (attempts, thermal_energy) = (log_attempts(conditions), thermal_energy(conditions));
+        let log_traffic = |eq: usize, barrier: f64| {
+            floored_log(traffic.populations[eq]) + attempts - barrier / thermal_energy
+        };
+        let supplies = widest_routes(network, |eq, edge| {
+            log_traffic(
+                eq,
+                landscape.edges[edge].2 - landscape.free_energies_kj_mol[eq],
+            )
+        });
+        let reach = |(eq, supply): (usize, f64)| supply.min(log_traffic(eq, OUTLET_KJ_MOL));
+        let figures = |species: &Species| {
+            let held = species.eqs.iter().map(|&eq| traffic.populations[eq]).sum();
+            vec![held, largest(species, &traffic.through_states)]
+        };
+        Ok(Self {
+            log_reaches: supplies.into_iter().enumerate().map(reach).collect(),
+            by_species: network.species().iter().map(figures).collect(),
+        })
+    }
+
+    /// An EQ's reach is the yield of the starting species from it, relative to the best EQ's.
+    ///
+    /// The yield alone would neglect a short-lived intermediate that a faster step, for all that is
+    /// known yet, takes elsewhere. So each EQ is also credited with what it would yield if it lived
+    /// as long as the outlet's barrier allows, τ: the smallest τ k y along its best route, where k
+    /// is the rate from this EQ over a top and y the yield from beyond that top.
+    fn backward(
+        network: &Network,
+        landscape: &Landscape,
+        conditions: Conditions,
+    ) -> Result<Self, Error> {
+        let yields = landscape.mean_yields_by_start(&network.species()[0].eqs, conditions)?;
+        let log_best = floored_log(yields.iter().copied().fold(0.0, f64::max));
+        let log_yield = |eq: usize| floored_log(yields[eq]) - log_best;
+        let (levels, thermal_energy) =
+            (&landscape.free_energies_kj_mol, thermal_energy(conditions));
+        let attempts = log_attempts(conditions).min(OUTLET_KJ_MOL / thermal_energy);
+        let widths = widest_routes(network, |beyond, edge| {
+            log_yield(beyond) - (landscape.edges[edge].2 - levels[0]) / thermal_energy
+        });
+        let reach = |(eq, width): (usize, f64)| {
+            let credited = width + attempts + (levels[eq] - levels[0]) / thermal_energy;
+            credited.min(0.0).max(log_yield(eq))
+        };
+        let figures = |species: &Species| vec![largest(species, &yields)];
+        Ok(Self {
+            log_reaches: widths.into_iter().enumerate().map(reach).collect(),
+            by_species: network.species().iter().map(figures).collect(),
+        })
+    }
+}
+
+/// RT in kJ/mol.
+fn thermal_energy(conditions: Conditions) -> f64 {
+    BOLTZMANN * KJ_MOL_PER_HARTREE * conditions.temperature_k
+}
+
+/// ln(t k_B T/h)
+fn log_attempts(conditions: Conditions) -> f64 {
+    floored_log(ATTEMPTS_PER_KELVIN * conditions.temperature_k * conditions.time_s)
+}
+
+fn floored_log(value: f64) -> f64 {
+    value.max(f64::MIN_POSITIVE).ln()
+}
+
+fn largest(species: &Species, by_eq: &[f64]) -> f64 {
+    species.eqs.iter().map(|&eq| by_eq[eq]).fold(0.0, f64::max)
+}
+
+/// For each EQ, the smallest `log_width(nearer EQ, edge)` along the route from EQ 0 on which that
+/// is largest, and at most 0.
+fn widest_routes(network: &Network, log_width: impl Fn(usize, usize) -> f64) -> Vec<f64> {
+    // Dijkstra's algorithm. Non-negative floats sort as their bits do.
+    let mut widths = vec![None; network.eqs().len()];
+    let mut queue = BinaryHeap::from([(Reverse(0f64.to_bits()), 0)]);
+    while let Some((Reverse(bits), eq)) = queue.pop() {
+        if widths[eq].is_some() {
             continue;
         }
         let shortfall = f64::from_bits(bits);
-        supply[eq] = Some(-shortfall);
+        widths[eq] = Some(-shortfall);
         for &edge in &network.eqs()[eq].edges {
             let next = network.edges()[edge].other_end(eq);
-            if supply[next].is_none() {
-                let barrier = landscape.edges[edge].2 - landscape.free_energies_kj_mol[eq];
-                queue.push((
-                    std::cmp::Reverse(shortfall.max(-log_traffic(eq, barrier)).abs().to_bits()),
-                    next,
-                ));
+            if widths[next].is_none() {
+                let shortfall = shortfall.max(-log_width(eq, edge)).abs();
+                queue.push((Reverse(shortfall.to_bits()), next));
             }
         }
     }
-    (supply.iter().enumerate())
-        .map(|(eq, supply)| {
-            supply
-                .unwrap_or(f64::MIN)
-                .min(log_traffic(eq, OUTLET_KJ_MOL))
-        })
-        .collect()
+    let widths = widths.into_iter();
+    widths.map(|width| width.unwrap_or(f64::MIN)).collect()
 }
