@@ -73,9 +73,40 @@ impl<'a> Drive<'a> {
         self.slope
     }
 
+    /// Changes the limit on the force.
+    pub fn set_force(&mut self, force: f64) {
+        self.force = force;
+    }
+
     /// Ends the walk.
     pub fn into_trail(self) -> Vec<Point> {
         self.trail
+    }
+
+    /// Changes every angle that one of `atoms` takes part in, by `radians()` each, for one gradient.
+    /// A linear or planar structure may have stalled only because it is balanced on its symmetry.
+    pub fn kick(
+        &mut self,
+        surface: &mut dyn Surface,
+        atoms: &[usize],
+        mut radians: impl FnMut() -> f64,
+    ) -> Result<()> {
+        let chart = self.stepper.chart();
+        let mut step = chart.internal_step(&vec![0.0; chart.positions().len()]);
+        for (change, angle) in step[chart.model.stretches.len()..]
+            .iter_mut()
+            .zip(&chart.model.angles)
+        {
+            if atoms.iter().any(|atom| angle.atoms().contains(atom)) {
+                *change = radians();
+            }
+        }
+        let point = surface.evaluate(chart.displaced(&step), Precision::Normal)?;
+        self.stepper.forget();
+        self.stepper.jump_to(&point.positions);
+        self.trust = Trust::default();
+        self.trail.push(point);
+        Ok(())
     }
 
     /// Takes one step, for one gradient.

@@ -9,6 +9,9 @@ use afirhost_sdk::units::{angstrom, kj_mol};
 
 use crate::moves::{Move, Sign};
 
+/// SC-AFIR begins by changing the distance of its pair by this fraction.
+pub(crate) const HEAD_START: f64 = 0.2;
+
 /// The force α (hartree/bohr) for a collision energy γ (hartree):
 /// α = γ / (R₀ [2^(−1/6) − (1 + √(1 + γ/ε))^(−1/6)]), with argon's Lennard-Jones R₀ and ε.
 pub(crate) fn force(gamma: f64) -> f64 {
@@ -108,7 +111,7 @@ fn fragments(atomic_numbers: &[u8], positions: &[f64], chosen: Move) -> [Vec<usi
         atomic_numbers,
         positions,
         &pair,
-        0.2 * distance(positions, first, second),
+        HEAD_START * distance(positions, first, second),
     );
     let bonds = Bonds::perceive(atomic_numbers, positions);
     let closeness = |i, j| bond_length(atomic_numbers, i, j) / distance(&moved, i, j);

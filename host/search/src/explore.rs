@@ -34,6 +34,10 @@ const JITTER: f64 = 0.01;
 /// See [`Relaxation`].
 const TOP_TOLERANCE: f64 = kj_mol(0.3);
 const RELAXATION_BUDGET: usize = 200;
+/// When the force first stalls, the angles at the two atoms are changed by this many radians.
+const KICK: f64 = 0.3;
+/// The multiple of the force that brings a pair through [`afir::HEAD_START`].
+const HEAD_START_FORCE: f64 = 2.0;
 const DRIVE_STEP_LIMIT: usize = 80;
 /// A rise and fall in energy that counts as a barrier along an unrelaxed path.
 const BARRIER: f64 = kj_mol(4.0);
@@ -85,10 +89,12 @@ impl Explorer<'_> {
     }
 
     fn jittered(&mut self, positions: &[f64]) -> Result<Point, Halt> {
-        let positions = positions
-            .iter()
-            .map(|x| x + self.random.random_range(-JITTER..JITTER))
-            .collect();
+        let mut positions = positions.to_vec();
+        for (index, x) in positions.iter_mut().enumerate() {
+            if !self.surface.frozen().contains(&(index / 3)) {
+                *x += self.random.random_range(-JITTER..JITTER);
+            }
+        }
         Ok(self.surface.evaluate(positions, Precision::Normal)?)
     }
 
@@ -123,27 +129,42 @@ impl Explorer<'_> {
         let apart = (bond_length(self.atomic_numbers, first, second) + CONTACT)
             .max(distance(&start.positions, first, second) + angstrom(2.0));
         let confinement = Confinement::new(self.atomic_numbers, self.settings.confinement);
+        let (force, start_distance) = (
+            afir::force(self.settings.gamma),
+            distance(&start.positions, first, second),
+        );
         let mut highest = start.energy;
         let mut drive = Drive::new(
             self.atomic_numbers,
             start,
             separation,
-            afir::force(self.settings.gamma),
+            HEAD_START_FORCE * force,
             &confinement,
         );
         let mut has_reacted_downhill = false;
-        while drive.trail().len() < DRIVE_STEP_LIMIT
-            && drive.step(self.surface)? == DriveStep::Moved
-        {
+        let mut has_been_kicked = false;
+        while drive.trail().len() < DRIVE_STEP_LIMIT {
+            let step = drive.step(self.surface)?;
             let here = drive.trail().last().expect("a drive has a start");
+            if step == DriveStep::Stalled {
+                if std::mem::replace(&mut has_been_kicked, true) {
+                    break;
+                }
+                drive.kick(self.surface, &chosen.atoms, || {
+                    if self.random.random() { KICK } else { -KICK }
+                })?;
+                continue;
+            }
             highest = highest.max(here.energy);
-            let is_falling = drive.slope() < 0.25 * afir::force(self.settings.gamma)
-                && here.energy < highest - BARRIER;
+            let length = distance(&here.positions, first, second);
+            let is_falling = drive.slope() < 0.25 * force && here.energy < highest - BARRIER;
             has_reacted_downhill = is_falling && self.bonds(here) != start_bonds;
-            let is_apart =
-                chosen.sign == Sign::Pull && distance(&here.positions, first, second) > apart;
+            let is_apart = chosen.sign == Sign::Pull && length > apart;
             if has_reacted_downhill || is_apart || here.energy > ceiling {
                 break;
+            }
+            if (length / start_distance - 1.0).abs() > afir::HEAD_START {
+                drive.set_force(force);
             }
         }
         Ok((drive.into_trail(), has_reacted_downhill))

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::moves::Move;
 
+/// What a job does to its start.
+pub type Action = Move;
+
 /// A path that the scheduler has decided on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {

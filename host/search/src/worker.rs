@@ -14,8 +14,7 @@ use crossbeam::channel::{Receiver, Sender, unbounded};
 use serde::{Deserialize, Serialize};
 
 use crate::explore::Explorer;
-use crate::job::{Cost, Failure, JobResult, KnownEq};
-use crate::moves::Move;
+use crate::job::{Action, Cost, Failure, JobResult, KnownEq};
 use crate::settings::{Settings, Stream};
 
 /// How often a calculator that has failed may try the input geometry before it counts as broken.
@@ -32,7 +31,7 @@ pub enum Task {
     /// Follow a move from the first of the known EQs.
     Path {
         job: usize,
-        chosen: Move,
+        chosen: Action,
         known: Vec<KnownEq>,
     },
     Vibrations {
