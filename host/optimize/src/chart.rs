@@ -4,18 +4,19 @@ use std::rc::Rc;
 
 use crate::linearization::Linearization;
 use crate::model::{Model, Values};
-use crate::vector::{add_scaled, difference, largest, largest_shift};
+use crate::vector::{add_scaled, difference, largest};
 
 /// The most Gauss–Newton iterations in [`Chart::displaced`]. They end once a step or correction is
 /// this short, in bohr.
 const BENDING_ITERATIONS: usize = 3;
 const STRAIGHT_ENOUGH: f64 = 0.04;
-/// A linearisation, the costliest part of a step, serves until an atom has moved this many bohr.
-const STILL_LINEAR: f64 = 0.25;
+/// The longest step, as a [`Linearization::length`] and along any one Cartesian axis in bohr.
+const LONGEST_STEP: f64 = 0.2;
+const LONGEST_SHIFT: f64 = 0.8;
 
 pub(crate) struct Chart {
     values: Values,
-    linearization: Rc<Linearization>,
+    linearization: Linearization,
 }
 
 impl std::ops::Deref for Chart {
@@ -29,25 +30,38 @@ impl std::ops::Deref for Chart {
 impl Chart {
     /// A chart with coordinates chosen for `positions`, in which no two atoms may coincide.
     pub(crate) fn new(atomic_numbers: &[u8], positions: &[f64], drag: f64) -> Self {
-        let model = Rc::new(Model::new(atomic_numbers, positions, drag));
-        let values = model.values(positions);
-        Self {
-            linearization: Rc::new(Linearization::new(model, &values)),
-            values,
-        }
+        Self::holding(atomic_numbers, &[], positions, drag)
+    }
+
+    /// The same, with steps that leave the `frozen` atoms in place.
+    pub(crate) fn holding(
+        atomic_numbers: &[u8],
+        frozen: &[usize],
+        positions: &[f64],
+        drag: f64,
+    ) -> Self {
+        Self::with_model(
+            Rc::new(Model::new(atomic_numbers, frozen, positions, drag)),
+            positions,
+        )
+    }
+
+    /// A chart of the same atoms, with coordinates chosen anew for `positions`.
+    pub(crate) fn chosen_for(&self, positions: &[f64]) -> Self {
+        let model = &self.model;
+        Self::holding(model.atomic_numbers(), &model.frozen, positions, model.drag)
     }
 
     /// The same coordinates around another geometry.
     pub(crate) fn moved_to(&self, positions: &[f64]) -> Self {
-        let values = self.model.values(positions);
-        let linearization = if largest_shift(positions, &self.made_at) < STILL_LINEAR {
-            Rc::clone(&self.linearization)
-        } else {
-            Rc::new(Linearization::new(Rc::clone(&self.model), &values))
-        };
+        Self::with_model(Rc::clone(&self.model), positions)
+    }
+
+    fn with_model(model: Rc<Model>, positions: &[f64]) -> Self {
+        let values = model.values(positions);
         Self {
+            linearization: Linearization::new(model, &values),
             values,
-            linearization,
         }
     }
 
@@ -84,6 +98,23 @@ impl Chart {
             add_scaled(&mut positions, 1.0, &correction);
             last_size = size;
         }
+        // Adding zero would turn a frozen −0 into +0.
+        for &atom in &self.model.frozen {
+            positions[3 * atom..][..3].copy_from_slice(&self.positions()[3 * atom..][..3]);
+        }
         positions
+    }
+
+    /// The size of an internal step, where 1 is as far as the model is ever trusted.
+    pub(crate) fn size(&self, step: &[f64]) -> f64 {
+        (self.length(step) / LONGEST_STEP).max(largest(self.cartesian_part(step)) / LONGEST_SHIFT)
+    }
+
+    /// A step and a change of gradient, restated in the coordinates of another chart.
+    pub(crate) fn restated(&self, step: &[f64], change: &[f64], to: &Self) -> [Vec<f64>; 2] {
+        [
+            to.internal_step(&self.cartesian_step(step)),
+            to.internal_gradient(&self.cartesian_gradient(change)),
+        ]
     }
 }

@@ -3,6 +3,7 @@
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
 use faer::{Mat, Par};
+use nalgebra::DMatrix;
 use pulp::{Arch, Simd, WithSimd};
 
 /// L, with the reciprocals of its diagonal.
@@ -10,7 +11,12 @@ pub(crate) struct Factor(Mat<f64>);
 
 impl Factor {
     /// Factors a positive definite matrix, of which the lower triangle is read.
-    pub(crate) fn new(mut matrix: Mat<f64>) -> Self {
+    pub(crate) fn new(matrix: Mat<f64>) -> Self {
+        Self::if_positive(matrix).expect("the matrix is positive definite")
+    }
+
+    /// The same for a matrix that may not be positive definite.
+    pub(crate) fn if_positive(mut matrix: Mat<f64>) -> Option<Self> {
         let mut memory = MemBuffer::new(cholesky_in_place_scratch::<f64>(
             matrix.nrows(),
             Par::Seq,
@@ -23,31 +29,47 @@ impl Factor {
             MemStack::new(&mut memory),
             Default::default(),
         )
-        .expect("the matrix is positive definite");
+        .ok()?;
         matrix
             .diagonal_mut()
             .column_vector_mut()
             .iter_mut()
             .for_each(|pivot| *pivot = pivot.recip());
-        Self(matrix)
+        Some(Self(matrix))
+    }
+
+    /// L itself.
+    pub(crate) fn lower(&self) -> DMatrix<f64> {
+        let size = self.0.nrows();
+        let mut lower = DMatrix::zeros(size, size);
+        for (index, column) in lower.as_mut_slice().chunks_mut(size).enumerate() {
+            column[index..].copy_from_slice(&self.0.col_as_slice(index)[index..]);
+            column[index] = column[index].recip();
+        }
+        lower
     }
 
     /// Solves L Lᵀ x = b in place. faer's blocked solve takes several times longer for one vector
     /// of this size.
     pub(crate) fn solve(&self, values: &mut [f64]) {
-        Arch::new().dispatch(Substitution {
+        self.substitute::<true, true>(values);
+    }
+
+    /// Solves L x = b if `FORWARD`, and then Lᵀ x = b if `BACK`, in place.
+    pub(crate) fn substitute<const FORWARD: bool, const BACK: bool>(&self, values: &mut [f64]) {
+        Arch::new().dispatch(Substitution::<FORWARD, BACK> {
             factor: &self.0,
             values,
         });
     }
 }
 
-struct Substitution<'a> {
+struct Substitution<'a, const FORWARD: bool, const BACK: bool> {
     factor: &'a Mat<f64>,
     values: &'a mut [f64],
 }
 
-impl WithSimd for Substitution<'_> {
+impl<const FORWARD: bool, const BACK: bool> WithSimd for Substitution<'_, FORWARD, BACK> {
     type Output = ();
 
     /// Goes atom by atom, so that each pass over the vector serves three columns.
@@ -59,7 +81,7 @@ impl WithSimd for Substitution<'_> {
         let columns = |first: usize| {
             [0, 1, 2].map(|axis| factor.col_as_slice(first + axis)[first..size].split_at(3))
         };
-        for first in (0..size).step_by(3) {
+        for first in (0..if FORWARD { size } else { 0 }).step_by(3) {
             let [(a, below_a), (b, below_b), (c, below_c)] = columns(first);
             let (own, rest) = values[first..].split_at_mut(3);
             let x = own[0] * a[0];
@@ -73,7 +95,7 @@ impl WithSimd for Substitution<'_> {
                 *value -= a * x + b * y + c * z;
             }
         }
-        for first in (0..size).step_by(3).rev() {
+        for first in (0..if BACK { size } else { 0 }).step_by(3).rev() {
             let [(a, below_a), (b, below_b), (c, below_c)] = columns(first);
             let (own, rest) = values[first..].split_at_mut(3);
             let (head, chunks) = rest.as_rchunks::<LANES>();

@@ -3,7 +3,7 @@
 //! With B the derivative of the coordinates and K their force constants, the model Hessian is
 //! H = BᵀKB. The Cartesians are among the coordinates, so H is positive definite, and one Cholesky
 //! factor converts both gradients and steps between the two spaces. An internal vector holds the
-//! stretches, then the angles, then the Cartesians.
+//! stretches, then the angles, then the Cartesians. Frozen atoms are cut out of H, and feel no force.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -13,18 +13,14 @@ use nalgebra::Vector3;
 
 use crate::factor::Factor;
 use crate::model::{Model, Values};
-use crate::vector::{add_to_atom, atom, dot};
-
-/// How many conversions of a gradient are remembered.
-const REMEMBERED: usize = 4;
+use crate::vector::{add_to_atom, atom, clear_atoms, dot};
 
 pub(crate) struct Linearization {
     pub(crate) model: Rc<Model>,
-    pub(crate) made_at: Vec<f64>,
     stiffness: Vec<f64>,
     stretch_directions: Vec<Vector3<f64>>,
     angle_derivatives: Vec<[Vector3<f64>; 4]>,
-    factor: Factor,
+    pub(crate) factor: Factor,
     /// Cartesian gradients and their internal forms: the optimisers ask for each more than once.
     converted: RefCell<Vec<(Vec<f64>, Vec<f64>)>>,
 }
@@ -58,6 +54,13 @@ impl Blocks {
                     *column = (Vector3::from(*column) + by_left * *by_right).into();
                 }
             }
+        }
+    }
+
+    /// Clears the rows and columns of one of the atoms.
+    fn cut_out(&mut self, atom: usize, atoms: usize) {
+        for other in 0..atoms {
+            self.0[Self::place(atom.max(other), atom.min(other))] = [[0.0; 3]; 3];
         }
     }
 
@@ -116,10 +119,12 @@ impl Linearization {
                 ref three => hessian.add_row(constant, [three[0], three[1], three[2]], [a, b, c]),
             }
         }
+        for &atom in &model.frozen {
+            hessian.cut_out(atom, atoms);
+        }
         let factor = Factor::new(hessian.into_matrix(atoms, model.drag));
         Self {
             model,
-            made_at: positions.clone(),
             stiffness,
             stretch_directions,
             angle_derivatives,
@@ -185,6 +190,7 @@ impl Linearization {
 
     /// H⁻¹ g: the Cartesian step with which the model yields to a Cartesian force.
     pub(crate) fn response(&self, mut force: Vec<f64>) -> Vec<f64> {
+        clear_atoms(&mut force, &self.model.frozen);
         self.factor.solve(&mut force);
         force
     }
@@ -217,8 +223,7 @@ impl Linearization {
             return internal.clone();
         }
         let internal = self.strain(&self.internal_step(&self.response(gradient.to_vec())));
-        converted.truncate(REMEMBERED - 1);
-        converted.insert(0, (gradient.to_vec(), internal.clone()));
+        converted.push((gradient.to_vec(), internal.clone()));
         internal
     }
 

@@ -63,7 +63,8 @@ pub fn relax_path(
     path: Vec<Point>,
     relaxation: Relaxation,
 ) -> Result<RelaxedPath> {
-    let stepper = Stepper::new(surface.atomic_numbers(), &path[0].positions, DRAG);
+    let mut stepper = Stepper::new(surface.atomic_numbers(), &path[0].positions, DRAG);
+    stepper.freeze(surface.frozen());
     let nodes = path
         .into_iter()
         .map(|point| Node {

@@ -123,12 +123,8 @@ impl Memory {
         self.0.retain(|secant| secant.is_near(to));
         self.keep_latest(CARRIED_OVER);
         for secant in std::mem::take(&mut self.0) {
-            let step = to.internal_step(&from.cartesian_step(&secant.step));
-            self.learn(
-                to,
-                step,
-                to.internal_gradient(&from.cartesian_gradient(&secant.change)),
-            );
+            let [step, change] = from.restated(&secant.step, &secant.change, to);
+            self.learn(to, step, change);
         }
     }
 

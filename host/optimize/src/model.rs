@@ -71,7 +71,10 @@ impl Stretch {
 /// A redundant set of coordinates, in the order stretches, angles, Cartesians.
 pub(crate) struct Model {
     atomic_numbers: Vec<u8>,
+    /// The atoms that no step moves.
+    pub(crate) frozen: Vec<usize>,
     chosen_at: Vec<f64>,
+    neighbor_counts: Vec<usize>,
     /// The force constant of each Cartesian, which restrains free motions.
     pub(crate) drag: f64,
     pub(crate) stretches: Vec<Stretch>,
@@ -79,7 +82,12 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub(crate) fn new(atomic_numbers: &[u8], positions: &[f64], drag: f64) -> Self {
+    pub(crate) fn new(
+        atomic_numbers: &[u8],
+        frozen: &[usize],
+        positions: &[f64],
+        drag: f64,
+    ) -> Self {
         let mut stretches = Vec::new();
         let mut neighbors = vec![Vec::new(); atomic_numbers.len()];
         for (i, &first) in atomic_numbers.iter().enumerate() {
@@ -111,7 +119,9 @@ impl Model {
         let angles = angles(atomic_numbers, &neighbors, positions);
         Self {
             atomic_numbers: atomic_numbers.to_vec(),
+            frozen: frozen.to_vec(),
             chosen_at: positions.to_vec(),
+            neighbor_counts: neighbors.iter().map(Vec::len).collect(),
             drag,
             stretches,
             angles,
@@ -218,7 +228,9 @@ impl Model {
                 let constant = if soft(j) || soft(k) {
                     8e-4 * single(j, k)
                 } else {
-                    1.5e-3 * strength(j, k).min(1.9).powi(4)
+                    // The fewer torsions share a bond's stiffness, the more each one takes.
+                    let sharing = (self.neighbor_counts[j] - 1) * (self.neighbor_counts[k] - 1);
+                    4e-3 / (sharing as f64).sqrt() * strength(j, k).min(2.2).powi(4)
                 };
                 constant * single(i, j) * single(k, l) * defined(atoms, 0.6)
             }

@@ -2,11 +2,7 @@
 
 use crate::chart::Chart;
 use crate::memory::{Memory, Spring};
-use crate::vector::{add_scaled, difference, dot, largest, scaled};
-
-/// The longest step, as a [`Chart::length`] and along any one Cartesian axis in bohr.
-const LONGEST_STEP: f64 = 0.2;
-const LONGEST_SHIFT: f64 = 0.8;
+use crate::vector::{add_scaled, difference, dot, scaled};
 
 pub(crate) struct Stepper {
     chart: Chart,
@@ -55,6 +51,16 @@ impl Stepper {
         }
     }
 
+    /// Keeps these atoms, and no others, in place from now on.
+    pub(crate) fn freeze(&mut self, frozen: &[usize]) {
+        let model = &self.chart.model;
+        if model.frozen != frozen {
+            let positions = self.chart.positions();
+            self.chart = Chart::holding(model.atomic_numbers(), frozen, positions, model.drag);
+            self.forget();
+        }
+    }
+
     pub(crate) fn chart(&self) -> &Chart {
         &self.chart
     }
@@ -76,11 +82,7 @@ impl Stepper {
     }
 
     fn choose_coordinates(&mut self, positions: &[f64]) {
-        let chart = Chart::new(
-            self.chart.model.atomic_numbers(),
-            positions,
-            self.chart.model.drag,
-        );
+        let chart = self.chart.chosen_for(positions);
         self.memory.carry_over(&self.chart, &chart);
         self.chart = chart;
     }
@@ -160,8 +162,7 @@ impl Stepper {
 
     /// The size of an internal step, where 1 is as far as the model is ever trusted.
     pub(crate) fn size(&self, step: &[f64]) -> f64 {
-        (self.chart.length(step) / LONGEST_STEP)
-            .max(largest(self.chart.cartesian_part(step)) / LONGEST_SHIFT)
+        self.chart.size(step)
     }
 }
 

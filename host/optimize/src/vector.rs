@@ -15,6 +15,20 @@ pub fn add_to_atom(values: &mut [f64], index: usize, change: Vector3<f64>) {
     *entry = (Vector3::from(*entry) + change).into();
 }
 
+/// Sets the entries of some atoms to zero.
+pub fn clear_atoms(values: &mut [f64], atoms: &[usize]) {
+    for &index in atoms {
+        values.as_chunks_mut::<3>().0[index] = [0.0; 3];
+    }
+}
+
+/// The largest component of a gradient on the atoms that are not `frozen`.
+pub fn largest_force(gradient: &[f64], frozen: &[usize]) -> f64 {
+    let mut free = gradient.to_vec();
+    clear_atoms(&mut free, frozen);
+    largest(&free)
+}
+
 /// The distance between two atoms.
 #[inline]
 pub fn distance(positions: &[f64], i: usize, j: usize) -> f64 {
