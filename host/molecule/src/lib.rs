@@ -20,5 +20,7 @@ pub use bonds::Bonds;
 pub use name::{SpeciesName, hill_formula};
 pub use periodic::is_metal;
 pub use shape::{Conformation, Match, Symmetry};
-pub use thermochemistry::free_energy_correction;
+pub use thermochemistry::{
+    SoftModes, Thermochemistry, anchored_free_energy_correction, free_energy_correction,
+};
 pub use vibrations::Vibrations;
