@@ -56,7 +56,10 @@ impl MoveHistory {
         self.made.resize(network.eqs().len(), Vec::new());
         let made = &mut self.made[eq];
         made.push(chosen);
-        for permutation in network.eqs()[eq].conformation.symmetry().permutations {
+        let frozen = &network.system().frozen_atoms;
+        let mut permutations = network.eqs()[eq].conformation.symmetry().permutations;
+        permutations.retain(|it| frozen.iter().all(|&atom| frozen.contains(&it[atom])));
+        for permutation in permutations {
             let [a, b] = chosen.atoms.map(|atom| permutation[atom]);
             let image = Move {
                 atoms: [a.min(b), a.max(b)],
@@ -107,9 +110,11 @@ impl MoveHistory {
     }
 
     /// Whether every move has been made at an EQ.
-    pub(crate) fn is_spent(&self, eq: usize, settings: &Settings) -> bool {
-        let targets = settings.target_atoms.len();
-        self.made_at(eq).len() >= targets * targets.saturating_sub(1)
+    pub(crate) fn is_spent(&self, network: &Network, eq: usize, settings: &Settings) -> bool {
+        let (targets, frozen) = (&settings.target_atoms, &network.system().frozen_atoms);
+        let frozen_targets = frozen.iter().filter(|atom| targets.contains(atom));
+        let moves_among = |atoms: usize| atoms * atoms.saturating_sub(1);
+        self.made_at(eq).len() >= moves_among(targets.len()) - moves_among(frozen_targets.count())
     }
 
     /// Every move not yet made at an EQ, with a score between 0 and 1.
@@ -128,8 +133,10 @@ impl MoveHistory {
                 .filter(move |&&j| i < j)
                 .map(move |&j| [i, j])
         });
-        let moves =
-            pairs.flat_map(|atoms| [Sign::Push, Sign::Pull].map(|sign| Move { atoms, sign }));
+        let frozen = &network.system().frozen_atoms;
+        let moves = pairs
+            .filter(|pair| !pair.iter().all(|atom| frozen.contains(atom)))
+            .flat_map(|atoms| [Sign::Push, Sign::Pull].map(|sign| Move { atoms, sign }));
         let score = |chosen: Move| {
             let (length, radii) = labels.length_and_radii(chosen);
             match settings.scorer {

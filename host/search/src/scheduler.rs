@@ -261,7 +261,7 @@ impl Search {
             let eqs = network.species()[species]
                 .eqs
                 .iter()
-                .filter(|&&eq| !self.moves.is_spent(eq, &self.settings));
+                .filter(|&&eq| !self.moves.is_spent(network, eq, &self.settings));
             eqs.filter_map(|&eq| Some((eq, *survey.log_weights.get(eq)?)))
         };
         let species = self

@@ -1,11 +1,11 @@
 //! The config: read, overridden by flags, and checked before any work starts.
 
+mod atoms;
 mod document;
 mod kinetics;
 mod search;
 mod section;
 mod settings;
-mod targets;
 mod value;
 
 use afirhost_runtime::Calculator;
@@ -24,6 +24,8 @@ use crate::system::System;
 pub struct Config {
     pub system: System,
     /// Ascending, without repeats.
+    pub frozen_atoms: Vec<usize>,
+    /// Ascending, without repeats.
     pub target_atoms: Vec<usize>,
     pub calculator: Calculator,
     pub search: SearchConfig,
@@ -38,13 +40,11 @@ impl Config {
         let frame = only_frame(&file)?;
         let calculator = settings.calculator()?;
         let system = System::new(&file, &frame, &settings.electrons, &calculator)?;
-        let target_atoms = match settings.target_atoms {
-            None => (0..system.atomic_numbers.len()).collect(),
-            Some(stated) => targets::select(&stated.value, &system.atomic_numbers)
-                .map_err(|failure| failure.at(stated.place))?,
-        };
+        let frozen_atoms = settings.frozen_atoms(&system.atomic_numbers)?;
+        let target_atoms = settings.target_atoms(&system.atomic_numbers, &frozen_atoms)?;
         Ok(Self {
             system,
+            frozen_atoms,
             target_atoms,
             calculator,
             search: settings.search,
@@ -66,7 +66,7 @@ impl Config {
                 atomic_numbers,
                 charge,
                 multiplicity,
-                frozen_atoms: Vec::new(),
+                frozen_atoms: self.frozen_atoms.clone(),
             },
             geometry: positions,
             calculator: self.calculator.fingerprint().into(),

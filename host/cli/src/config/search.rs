@@ -38,6 +38,7 @@ impl SearchConfig {
         let navigations = [
             ("kinetic", Navigation::Kinetic),
             ("thermal", Navigation::Thermal),
+            ("backward", Navigation::Backward),
         ];
         let scorers = [("heuristic", Scorer::Heuristic), ("random", Scorer::Random)];
         Ok(Self {

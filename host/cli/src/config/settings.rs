@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::document::Document;
 use super::section::{Section, refuse_unknown};
-use super::{KineticsConfig, SearchConfig, value};
+use super::{KineticsConfig, SearchConfig, atoms, value};
 use crate::args::Common;
 use crate::catalog::{DEFAULT_CALCULATOR, catalog};
 use crate::failure::{Failure, Located, Place, Result};
@@ -22,7 +22,8 @@ pub struct Settings {
     pub electrons: Electrons,
     pub search: SearchConfig,
     pub kinetics: KineticsConfig,
-    pub(super) target_atoms: Option<Located<Value>>,
+    frozen_atoms: Option<Located<Value>>,
+    target_atoms: Option<Located<Value>>,
     geometry: Option<Located<String>>,
     calculator: Option<String>,
     plugins: BTreeMap<String, Table>,
@@ -43,6 +44,7 @@ impl Settings {
             charge: system.located("charge", value::integer)?,
             multiplicity: system.located("multiplicity", value::integer)?,
         };
+        let frozen_atoms = system.located("frozen_atoms", |it| Ok(it.clone()))?;
         let mut search_section = Section::new(&document, "search")?;
         let calculator = search_section.get("calculator", value::string)?;
         let target_atoms = search_section.located("target_atoms", |it| Ok(it.clone()))?;
@@ -58,12 +60,48 @@ impl Settings {
             electrons,
             search,
             kinetics,
+            frozen_atoms,
             target_atoms,
             geometry,
             calculator,
             plugins: plugin_tables(&document)?,
             document,
         })
+    }
+
+    /// The atoms that must not move, ascending and counted from 0. At least one atom is left free.
+    pub fn frozen_atoms(&self, atomic_numbers: &[u8]) -> Result<Vec<usize>> {
+        let Some(Located { value, place }) = &self.frozen_atoms else {
+            return Ok(Vec::new());
+        };
+        let frozen = atoms::select(value, atomic_numbers).map_err(|it| it.at(place.clone()))?;
+        if frozen.len() == atomic_numbers.len() {
+            return Err(Failure::new("every atom is frozen")
+                .fix("leave the atoms that should move out of the list")
+                .at(place.clone()));
+        }
+        Ok(frozen)
+    }
+
+    pub(super) fn target_atoms(
+        &self,
+        atomic_numbers: &[u8],
+        frozen: &[usize],
+    ) -> Result<Vec<usize>> {
+        let Some(Located { value, place }) = &self.target_atoms else {
+            return Ok((0..atomic_numbers.len()).collect());
+        };
+        let targets = atoms::select(value, atomic_numbers).map_err(|it| it.at(place.clone()))?;
+        let problem = if targets.len() < 2 {
+            "a search needs at least two target atoms"
+        } else if targets.iter().all(|atom| frozen.contains(atom)) {
+            "every target atom is frozen"
+        } else {
+            return Ok(targets);
+        };
+        Err(Failure::new(problem)
+            .fix("add atoms, or remove `target_atoms` to use them all")
+            .at(place.clone()))
     }
 
     pub(super) fn geometry_file(&self) -> Result<TextFile> {

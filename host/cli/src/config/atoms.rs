@@ -1,4 +1,4 @@
-//! Turns `target_atoms` into atom indices.
+//! Turns a list such as `target_atoms` into atom indices.
 
 use std::collections::BTreeSet;
 
@@ -13,10 +13,6 @@ pub fn select(list: &Value, atomic_numbers: &[u8]) -> Result<Vec<usize>> {
     let mut selected = BTreeSet::new();
     for item in items(list) {
         selected.extend(atoms_of(text(item).trim(), atomic_numbers)?);
-    }
-    if selected.len() < 2 {
-        return Err(Failure::new("a search needs at least two target atoms")
-            .fix("add atoms, or remove `target_atoms` to use them all"));
     }
     Ok(selected.into_iter().collect())
 }
@@ -39,7 +35,7 @@ fn atoms_of(item: &str, atomic_numbers: &[u8]) -> Result<Vec<usize>> {
                 .fix(format!("write \"{last}-{first}\"")))
         }
         (Ok(first), Ok(last)) if first == 0 || last > count => Err(Failure::new(format!(
-            "target atom {} is out of range: the geometry has {count} atoms",
+            "atom {} is out of range: the geometry has {count} atoms",
             if first == 0 { first } else { last }
         ))
         .fix(format!("number the atoms from 1 to {count}"))),
