@@ -174,6 +174,20 @@ impl Landscape {
         }
     }
 
+    /// −RT ln Σ exp(−G/RT) over some states, in kJ/mol, and each one's share of that sum.
+    ///
+    /// # Panics
+    ///
+    /// If a state does not exist.
+    pub fn pooled(&self, states: &[usize], conditions: Conditions) -> (f64, Vec<f64>) {
+        let levels = || states.iter().map(|&it| self.free_energies_kj_mol[it]);
+        let lowest = levels().fold(f64::INFINITY, f64::min);
+        let weights = || levels().map(|level| conditions.boltzmann_ratio(lowest - level));
+        let sum: f64 = weights().sum();
+        let free_energy = lowest - conditions.thermal_energy() * libm::log(sum);
+        (free_energy, weights().map(|weight| weight / sum).collect())
+    }
+
     /// Refuses an index out of range and an energy that is not finite.
     pub fn validate(&self) -> Result<(), Error> {
         let states = self.state_count();

@@ -2,11 +2,11 @@
 
 mod support;
 
-use afirhost_kinetics::{Conditions, Landscape, Method};
+use afirhost_kinetics::{Conditions, Error, Landscape, Method};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use support::{GAS_CONSTANT, at, dense, largest_difference, largest_imbalance};
+use support::{GAS_CONSTANT, at, dense, differences, largest_difference, largest_imbalance};
 
 /// Up to 14 states over 10 to 5,000 kJ/mol, with loops, parallel edges, tops below their ends and
 /// loose parts.
@@ -72,6 +72,43 @@ proptest! {
     fn exact_populations_match_the_dense_solver(landscape in landscapes(), conditions in conditions()) {
         let populations = landscape.populations(0, conditions, Method::Exact).unwrap();
         prop_assert!(largest_difference(&populations, &dense::populations(&landscape, 0, conditions)) < 1e-7);
+    }
+
+    #[test]
+    fn yields_by_start_match_a_dense_solve_from_each(landscape in landscapes(), conditions in conditions()) {
+        let states = landscape.free_energies_kj_mol.len();
+        let products: Vec<_> = (0..states).step_by(5).collect();
+        let held = |populations: Vec<f64>| products.iter().map(|&state| populations[state]).sum::<f64>();
+        let yields = landscape.yields_by_start(&products, conditions).unwrap();
+        let means = landscape.mean_yields_by_start(&products, conditions).unwrap();
+        for start in 0..states {
+            prop_assert!((yields[start] - held(dense::populations(&landscape, start, conditions))).abs() < 1e-7);
+            let mean = held(landscape.traffic(start, conditions).unwrap().populations);
+            prop_assert!((means[start] - mean).abs() <= 1e-10 * mean + 1e-290);
+        }
+    }
+
+    /// Yields down to 1e-100 are compared. Only one under 1e-6 may be refused.
+    #[test]
+    fn rate_control_matches_finite_differences(landscape in landscapes(), conditions in conditions()) {
+        let landscape = differences::with_free_tops(landscape, conditions);
+        let mut initial = vec![0.0; landscape.free_energies_kj_mol.len()];
+        initial[0] = 1.0;
+        let product = initial.len() - 1;
+        let yield_of = |landscape: &Landscape| dense::populations(landscape, 0, conditions)[product];
+        let expected = yield_of(&landscape);
+        match landscape.rate_control(&initial, &[product], conditions) {
+            Err(error) => prop_assert!(error == Error::YieldUnresolved && expected < 1e-6),
+            Ok(control) if expected > 1e-100 => {
+                prop_assert!((control.product_yield / expected - 1.0).abs() < 1e-3);
+                let tolerance = if expected > 1e-3 { 1e-6 } else { 1e-2 };
+                for (edge, found) in control.degrees.iter().enumerate() {
+                    let expected = differences::degree(&landscape, edge, conditions, yield_of);
+                    prop_assert!((found - expected).abs() < tolerance, "edge {}: {} is not {}", edge, found, expected);
+                }
+            }
+            Ok(control) => prop_assert!(control.product_yield < 1e-99),
+        }
     }
 
     #[test]

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test target uses a part")]
 
 pub mod dense;
+pub mod differences;
 pub mod networks;
 
 use afirhost_kinetics::{Conditions, Landscape, Traffic};
