@@ -29,12 +29,8 @@ impl std::ops::Deref for Chart {
 
 impl Chart {
     /// A chart with coordinates chosen for `positions`, in which no two atoms may coincide.
-    pub(crate) fn new(atomic_numbers: &[u8], positions: &[f64], drag: f64) -> Self {
-        Self::holding(atomic_numbers, &[], positions, drag)
-    }
-
-    /// The same, with steps that leave the `frozen` atoms in place.
-    pub(crate) fn holding(
+    /// Its steps leave the `frozen` atoms in place.
+    pub(crate) fn new(
         atomic_numbers: &[u8],
         frozen: &[usize],
         positions: &[f64],
@@ -49,7 +45,7 @@ impl Chart {
     /// A chart of the same atoms, with coordinates chosen anew for `positions`.
     pub(crate) fn chosen_for(&self, positions: &[f64]) -> Self {
         let model = &self.model;
-        Self::holding(model.atomic_numbers(), &model.frozen, positions, model.drag)
+        Self::new(model.atomic_numbers(), &model.frozen, positions, model.drag)
     }
 
     /// The same coordinates around another geometry.

@@ -10,7 +10,7 @@ use afirhost_sdk::{Precision, Result};
 use crate::chart::Chart;
 use crate::stepper::{Stepper, Trust, gradient_change};
 use crate::surface::{Field, Point, Surface};
-use crate::vector::{add_scaled, dot, largest, scaled};
+use crate::vector::{add_scaled, dot, largest, largest_force, scaled};
 
 /// See [`Stepper::new`].
 const DRAG: f64 = 3e-4;
@@ -91,6 +91,7 @@ impl<'a> Drive<'a> {
         atoms: &[usize],
         mut radians: impl FnMut() -> f64,
     ) -> Result<()> {
+        self.stepper.freeze(surface.frozen());
         let chart = self.stepper.chart();
         let mut step = chart.internal_step(&vec![0.0; chart.positions().len()]);
         for (change, angle) in step[chart.model.stretches.len()..]
@@ -111,12 +112,16 @@ impl<'a> Drive<'a> {
 
     /// Takes one step, for one gradient.
     pub fn step(&mut self, surface: &mut dyn Surface) -> Result<DriveStep> {
+        self.stepper.freeze(surface.frozen());
         let here = self
             .trail
             .last()
             .expect("the trail holds at least the start");
         let (energy, gradient) = self.bias.added_to(here);
         let (value, normal) = self.coordinate.at(&here.positions);
+        if largest_force(&normal, surface.frozen()) == 0.0 {
+            return Ok(DriveStep::Stalled);
+        }
         let valley = self.stepper.valley(&gradient, &normal);
 
         self.slope = valley.slope;
@@ -167,16 +172,20 @@ impl<'a> Drive<'a> {
 }
 
 /// The geometry in which `coordinate` has changed by about `change` while bonds and angles keep
-/// their values as well as they can. It costs no gradients.
+/// their values as well as they can. It costs no gradients, and moves no `frozen` atom.
 pub fn deform(
     atomic_numbers: &[u8],
+    frozen: &[usize],
     positions: &[f64],
     coordinate: &dyn Field,
     change: f64,
 ) -> Vec<f64> {
-    let chart = Chart::new(atomic_numbers, positions, DRAG);
+    let chart = Chart::new(atomic_numbers, frozen, positions, DRAG);
     let (_, normal) = coordinate.at(positions);
     let response = chart.response(normal.clone());
+    if largest(&response) == 0.0 {
+        return positions.to_vec();
+    }
     // Beyond 2 bohr a single curvilinear step is no longer reliable.
     let force = (change.abs() / dot(&normal, &response))
         .min(2.0 / largest(&response))

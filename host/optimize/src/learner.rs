@@ -37,7 +37,7 @@ impl Learner {
     /// Remembers up to `capacity` steps. For `drag` see [`crate::stepper::Stepper::new`].
     pub(crate) fn new(surface: &dyn Surface, point: Point, drag: f64, capacity: usize) -> Self {
         let (numbers, frozen) = (surface.atomic_numbers(), surface.frozen());
-        let chart = Chart::holding(numbers, frozen, &point.positions, drag);
+        let chart = Chart::new(numbers, frozen, &point.positions, drag);
         Self {
             heading: chart.step_to_chart(&chart),
             point,

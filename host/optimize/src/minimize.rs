@@ -4,7 +4,7 @@ use afirhost_sdk::{Precision, Result};
 
 use crate::stepper::{Stepper, Trust};
 use crate::surface::{Field, Point, Surface};
-use crate::vector::{largest, scaled};
+use crate::vector::{largest_force, scaled};
 
 /// A rise in energy this small (hartree) is put down to the calculator's noise.
 pub(crate) const NOISE: f64 = 1e-6;
@@ -15,7 +15,7 @@ const DRAG: f64 = 1e-4;
 /// When a descent is over: both limits hold.
 #[derive(Clone, Copy, Debug)]
 pub struct Convergence {
-    /// Largest gradient component, in hartree/bohr.
+    /// Largest gradient component on a free atom, in hartree/bohr.
     pub force: f64,
     /// Energy that the next step is expected to gain, in hartree.
     pub gain: f64,
@@ -62,13 +62,14 @@ impl<'a> Minimizer<'a> {
         convergence: Convergence,
         step_limit: usize,
     ) -> Result<bool> {
+        self.stepper.freeze(surface.frozen());
         let mut failures_in_a_row = 0;
         loop {
             let (energy, gradient) = self.bias.added_to(self.point());
             let descent = self.stepper.descent(&gradient);
             let size = self.stepper.size(&descent.step);
             let fraction = self.trust.fraction(size);
-            if largest(&gradient) < convergence.force
+            if largest_force(&gradient, surface.frozen()) < convergence.force
                 && descent.gain_at(fraction) < convergence.gain
             {
                 return Ok(true);

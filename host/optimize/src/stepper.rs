@@ -46,7 +46,7 @@ impl Stepper {
     /// `drag` (hartree/bohr²) is the stiffness that the model gives every motion, however free.
     pub(crate) fn new(atomic_numbers: &[u8], positions: &[f64], drag: f64) -> Self {
         Self {
-            chart: Chart::new(atomic_numbers, positions, drag),
+            chart: Chart::new(atomic_numbers, &[], positions, drag),
             memory: Memory::default(),
         }
     }
@@ -56,7 +56,7 @@ impl Stepper {
         let model = &self.chart.model;
         if model.frozen != frozen {
             let positions = self.chart.positions();
-            self.chart = Chart::holding(model.atomic_numbers(), frozen, positions, model.drag);
+            self.chart = Chart::new(model.atomic_numbers(), frozen, positions, model.drag);
             self.forget();
         }
     }

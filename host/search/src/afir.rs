@@ -64,10 +64,15 @@ impl Separation {
     }
 
     /// The coordinate between the fragments that grow from the move's two atoms.
-    pub(crate) fn of_fragments(atomic_numbers: &[u8], positions: &[f64], chosen: Move) -> Self {
+    pub(crate) fn of_fragments(
+        atomic_numbers: &[u8],
+        frozen: &[usize],
+        positions: &[f64],
+        chosen: Move,
+    ) -> Self {
         Self::between(
             atomic_numbers,
-            &fragments(atomic_numbers, positions, chosen),
+            &fragments(atomic_numbers, frozen, positions, chosen),
             chosen.sign,
         )
     }
@@ -103,12 +108,18 @@ impl Field for Separation {
 /// Moves the pair by a fifth of its distance, then grows two layers of bonded atoms around each of
 /// the two, leaving out atoms that would form a closer pair across the fragments than the pair
 /// itself.
-fn fragments(atomic_numbers: &[u8], positions: &[f64], chosen: Move) -> [Vec<usize>; 2] {
+fn fragments(
+    atomic_numbers: &[u8],
+    frozen: &[usize],
+    positions: &[f64],
+    chosen: Move,
+) -> [Vec<usize>; 2] {
     let [first, second] = chosen.atoms;
     let mut fragments = [vec![first], vec![second]];
     let pair = Separation::of_pair(atomic_numbers, chosen);
     let moved = deform(
         atomic_numbers,
+        frozen,
         positions,
         &pair,
         HEAD_START * distance(positions, first, second),
@@ -177,6 +188,7 @@ pub(crate) mod tests {
         let push = |atoms| {
             fragments(
                 &[1; 4],
+                &[],
                 &TWO_H2,
                 Move {
                     atoms,

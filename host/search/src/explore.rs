@@ -102,7 +102,9 @@ impl Explorer<'_> {
     /// push that brings no reaction is tried again on the pair alone.
     fn force(&mut self, chosen: Move) -> Result<Vec<Point>, Halt> {
         let start = self.jittered(&self.known[0].positions)?;
-        let fragments = Separation::of_fragments(self.atomic_numbers, &start.positions, chosen);
+        let frozen = self.surface.frozen();
+        let fragments =
+            Separation::of_fragments(self.atomic_numbers, frozen, &start.positions, chosen);
         let (trail, has_crossed) = self.drive(start.clone(), chosen, &fragments)?;
         if !has_crossed && chosen.sign == Sign::Push && fragments.is_spread() {
             if let (trail, true) = self.drive(

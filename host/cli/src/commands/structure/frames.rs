@@ -67,7 +67,7 @@ pub fn read(path: &Path, settings: &Settings, calculator: &Calculator) -> Result
         let checked = system::System::new(&file, &frame, &electrons, calculator)?;
         Ok(Structure {
             system: System {
-                frozen_atoms: Vec::new(),
+                frozen_atoms: settings.frozen_atoms(&checked.atomic_numbers)?,
                 atomic_numbers: checked.atomic_numbers,
                 charge: checked.charge,
                 multiplicity: checked.multiplicity,
