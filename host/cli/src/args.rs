@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{eval, export, init, kinetics, plugin, search, status};
+use crate::commands::{
+    eval, export, init, kinetics, path, plugin, refine, search, status, structure,
+};
 
 /// Finds the reaction path network of a set of molecules and predicts yields.
 ///
@@ -29,8 +31,14 @@ pub enum Command {
     Check,
     /// Compute the energy and gradient of each frame of an XYZ file
     Eval(eval::Args),
+    #[command(flatten)]
+    Structure(structure::Command),
+    /// Find the route and the transition states between two structures
+    Path(path::Args),
     /// Compute the populations of a network at a temperature and time
     Kinetics(kinetics::Args),
+    /// Recompute the structures that decide a run's yields with a better calculator
+    Refine(refine::Args),
     /// Show what a run has found so far
     Status(status::Args),
     /// Write a run's structures as JSON or extended XYZ

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use afirhost_molecule::Vibrations;
-use afirhost_network::Site;
-use afirhost_search::{Cost, Failure as JobFailure, JobResult, Journal, Limits, Merge, Search};
+use afirhost_network::Key;
+use afirhost_optimize::Point;
+use afirhost_search::{Archive, Cost, JobResult, Journal, Kind, Limits, Merge, Outcome, Search};
 use afirhost_store::{Usage, Writer};
 use cpu_time::ProcessTime;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -23,7 +23,9 @@ pub struct RunJournal<'a> {
     paths_before: usize,
     started: Instant,
     last_logged: Instant,
-    hessians: usize,
+    /// The fingerprint of the second level that is being computed.
+    level: &'a str,
+    calculations: usize,
     bar: ProgressBar,
 }
 
@@ -49,9 +51,23 @@ impl<'a> RunJournal<'a> {
             paths_before,
             started: now,
             last_logged: now,
-            hessians: 0,
+            level: "",
+            calculations: 0,
             bar,
         }
+    }
+
+    /// For the energies of a second level, of at most `budget` structures.
+    pub fn for_level(store: &'a Writer, level: &'a str, budget: usize) -> Result<Self> {
+        let limits = Limits {
+            paths: budget,
+            deadline: None,
+            fruitless_paths: None,
+        };
+        Ok(Self {
+            level,
+            ..Self::new(store, store.usage()?, 0, limits)
+        })
     }
 
     /// Of this process and those before it.
@@ -110,19 +126,29 @@ impl Journal for RunJournal<'_> {
         }
         Ok(())
     }
+}
 
-    fn hessian_finished(
-        &mut self,
-        site: Site,
-        vibrations: &std::result::Result<Vibrations, JobFailure>,
-        cost: Cost,
-    ) -> Result<()> {
+impl Archive for RunJournal<'_> {
+    type Error = Failure;
+
+    fn frames(&self, job: usize) -> Result<Vec<Point>> {
+        Ok(self.store.frames(job)?)
+    }
+
+    fn recall(&self, kind: Kind, key: Key) -> Result<Option<Outcome>> {
+        Ok(self.store.recall(kind, self.level, key)?)
+    }
+
+    fn keep(&mut self, kind: Kind, key: Key, outcome: &Outcome, cost: Cost) -> Result<()> {
         self.store
-            .add_hessian(site, vibrations, cost, self.usage())?;
-        self.hessians += 1;
+            .keep((kind, self.level, key), outcome, cost, self.usage())?;
+        self.calculations += 1;
+        if kind == Kind::Energy {
+            self.bar.inc(1);
+        }
         self.show(format!(
-            "Hessians for the structures that decide the yields: {} done",
-            self.hessians
+            "refining the structures that decide the yields: {} done",
+            self.calculations
         ));
         Ok(())
     }

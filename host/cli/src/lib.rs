@@ -8,6 +8,7 @@ pub mod failure;
 pub mod input;
 mod journal;
 pub mod output;
+mod results;
 mod summary;
 pub mod system;
 
@@ -39,7 +40,10 @@ pub fn run() -> ExitCode {
         (Some(Command::Init(args)), _) => commands::init::run(&args, &common),
         (Some(Command::Check), _) => commands::check::run(&common),
         (Some(Command::Eval(args)), _) => commands::eval::run(&args, &common),
+        (Some(Command::Structure(command)), _) => commands::structure::run(&command, &common),
+        (Some(Command::Path(args)), _) => commands::path::run(&args, &common),
         (Some(Command::Kinetics(args)), _) => commands::kinetics::run(&args, &common),
+        (Some(Command::Refine(args)), _) => commands::refine::run(&args, &common),
         (Some(Command::Status(args)), _) => commands::status::run(&args, &common),
         (Some(Command::Export(args)), _) => commands::export::run(&args),
         (Some(Command::Plugin(command)), _) => commands::plugin::run(&command, &common),

@@ -17,6 +17,7 @@
 //! ```
 
 mod conditions;
+mod edge_shares;
 mod error;
 mod factor;
 mod flood;

@@ -3,10 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use afirhost_molecule::Vibrations;
-use afirhost_network::Site;
-
-use crate::job::{Cost, Failure, JobResult};
+use crate::job::{Failure, JobResult};
 use crate::scheduler::{Merge, Search};
 use crate::worker::{Report, Workers};
 
@@ -18,7 +15,7 @@ const FAILURES_IN_A_ROW: usize = 25;
 pub struct Limits {
     pub paths: usize,
     pub deadline: Option<Instant>,
-    /// See [`Search::fruitless_paths`].
+    /// See [`Survey::fruitless_paths`](crate::Survey::fruitless_paths).
     pub fruitless_paths: Option<usize>,
 }
 
@@ -54,13 +51,6 @@ pub trait Journal {
     fn job_finished(&mut self, result: &JobResult) -> Result<(), Self::Error>;
 
     fn job_merged(&mut self, search: &Search, merge: &Merge) -> Result<(), Self::Error>;
-
-    fn hessian_finished(
-        &mut self,
-        site: Site,
-        vibrations: &Result<Vibrations, Failure>,
-        cost: Cost,
-    ) -> Result<(), Self::Error>;
 }
 
 /// Searches until a limit is met. `finished` holds results from an earlier process that were not
@@ -120,7 +110,7 @@ fn limit_met(search: &Search, limits: Limits) -> Option<Ending> {
         Some(Ending::MaxPaths)
     } else if limits
         .fruitless_paths
-        .is_some_and(|limit| search.fruitless_paths() >= limit)
+        .is_some_and(|limit| search.progress().survey.fruitless_paths() >= limit)
     {
         Some(Ending::Converged)
     } else {

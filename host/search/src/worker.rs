@@ -4,17 +4,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use afirhost_molecule::Vibrations;
-use afirhost_network::{Site, System};
+use afirhost_network::System;
 use afirhost_optimize::vector::largest_shift;
-use afirhost_optimize::{Point, Surface, hessian};
+use afirhost_optimize::{Point, Surface};
 use afirhost_sdk::{Error, ErrorKind, Potential, Precision, Request, Result};
 use cpu_time::ThreadTime;
 use crossbeam::channel::{Receiver, Sender, unbounded};
 use serde::{Deserialize, Serialize};
 
+use crate::confinement::Confinement;
 use crate::explore::Explorer;
 use crate::job::{Action, Cost, Failure, JobResult, KnownEq};
+use crate::refinement::{Calculation, Outcome};
 use crate::settings::{Settings, Stream};
 
 /// How often a calculator that has failed may try the input geometry before it counts as broken.
@@ -34,10 +35,10 @@ pub enum Task {
         chosen: Action,
         known: Vec<KnownEq>,
     },
-    Vibrations {
-        site: Site,
-        positions: Vec<f64>,
-        tangent: Option<Vec<f64>>,
+    /// `place` tells the calculations of one round apart.
+    Calculation {
+        place: usize,
+        calculation: Calculation,
     },
 }
 
@@ -45,9 +46,9 @@ pub enum Task {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Report {
     Job(JobResult),
-    Vibrations {
-        site: Site,
-        vibrations: std::result::Result<Vibrations, Failure>,
+    Calculation {
+        place: usize,
+        outcome: Outcome,
         cost: Cost,
     },
 }
@@ -164,22 +165,12 @@ impl Task {
             Self::Path { job, chosen, known } => {
                 explore(*job, known, &|explorer| explorer.follow(*chosen))
             }
-            Self::Vibrations {
-                site,
-                positions,
-                tangent,
-            } => {
-                let vibrations = contained(|| {
-                    Ok(Vibrations::of(
-                        atomic_numbers,
-                        positions,
-                        &hessian(&mut surface, positions)?,
-                        tangent.as_deref(),
-                    ))
-                })?;
-                Ok(Report::Vibrations {
-                    site: *site,
-                    vibrations,
+            Self::Calculation { place, calculation } => {
+                let confinement = Confinement::new(atomic_numbers, settings.confinement);
+                let outcome = contained(|| calculation.perform(&mut surface, &confinement))?;
+                Ok(Report::Calculation {
+                    place: *place,
+                    outcome,
                     cost: surface.cost,
                 })
             }
@@ -191,7 +182,7 @@ impl Report {
     fn failure(&self) -> Option<&Failure> {
         match self {
             Self::Job(result) => result.steps.as_ref().err(),
-            Self::Vibrations { vibrations, .. } => vibrations.as_ref().err(),
+            Self::Calculation { outcome, .. } => outcome.as_ref().err(),
         }
     }
 }

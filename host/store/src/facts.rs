@@ -53,7 +53,8 @@ pub(crate) enum Fact {
     Reporting,
     Survey,
     Usage,
-    Ending,
+    Closure,
+    Level,
 }
 
 impl Fact {
@@ -64,7 +65,8 @@ impl Fact {
             Self::Reporting => "reporting",
             Self::Survey => "survey",
             Self::Usage => "usage",
-            Self::Ending => "ending",
+            Self::Closure => "closure",
+            Self::Level => "level",
         }
     }
 

@@ -6,10 +6,13 @@
 mod columns;
 mod error;
 mod facts;
+mod networks;
 mod open;
 mod read;
+mod refinement;
 mod write;
 
 pub use error::{Error, Result};
 pub use facts::{Identity, Usage};
 pub use open::{FILE_NAME, Reader, SUMMARY_NAME, Writer, is_file_of_a_run};
+pub use refinement::Level;

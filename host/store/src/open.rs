@@ -27,6 +27,7 @@ pub struct Reader {
 /// The one process that may add to a run.
 pub struct Writer {
     reader: Reader,
+    folder: std::path::PathBuf,
     _lock: File,
 }
 
@@ -98,7 +99,46 @@ impl Reader {
     }
 }
 
+fn unusable(folder: &Path, source: std::io::Error) -> Error {
+    Error::Folder {
+        path: folder.into(),
+        source,
+    }
+}
+
+fn lock(folder: &Path) -> Result<File> {
+    let lock = File::options()
+        .create(true)
+        .append(true)
+        .open(folder.join(LOCK_NAME))
+        .map_err(|source| unusable(folder, source))?;
+    lock.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => Error::Busy(folder.into()),
+        TryLockError::Error(source) => unusable(folder, source),
+    })?;
+
+    Ok(lock)
+}
+
 impl Writer {
+    /// Opens the run that is in `folder`, to add refinements.
+    pub fn reopen(folder: &Path) -> Result<Self> {
+        let reader = Reader::open(folder)?;
+        let lock = lock(folder)?;
+        reader
+            .database
+            .execute_batch("COMMIT; PRAGMA query_only = OFF")?;
+        Ok(Self {
+            reader,
+            folder: folder.into(),
+            _lock: lock,
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// Opens the run in `folder` if its identity is the same or it has no result yet, or creates
     /// one. `method` names the calculator for people, and `reporting` is how the user last wanted
     /// yields computed.
@@ -108,24 +148,12 @@ impl Writer {
         method: &str,
         reporting: &impl serde::Serialize,
     ) -> Result<Self> {
-        let unusable = |source| Error::Folder {
-            path: folder.into(),
-            source,
-        };
         let (path, summary) = (folder.join(FILE_NAME), folder.join(SUMMARY_NAME));
         if summary.exists() && !path.exists() {
             return Err(Error::Foreign(summary));
         }
-        fs::create_dir_all(folder).map_err(unusable)?;
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .open(folder.join(LOCK_NAME))
-            .map_err(unusable)?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::Busy(folder.into()),
-            TryLockError::Error(source) => unusable(source),
-        })?;
+        fs::create_dir_all(folder).map_err(|source| unusable(folder, source))?;
+        let lock = lock(folder)?;
 
         let mut database = Connection::open_with_flags(
             &path,
@@ -160,6 +188,7 @@ impl Writer {
         database.pragma_update(None, "synchronous", "NORMAL")?;
         Ok(Self {
             reader: Reader { database },
+            folder: folder.into(),
             _lock: lock,
         })
     }

@@ -1,16 +1,15 @@
 //! `afirhost export`: a run's structures in forms that other tools read.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use afirhost_network::{Network, System};
-use afirhost_sdk::elements::symbol;
-use afirhost_sdk::units::{ANGSTROM_PER_BOHR, EV_PER_HARTREE};
-use afirhost_store::{Reader, is_file_of_a_run};
+use afirhost_network::{Network, Site};
+use afirhost_store::Reader;
 use serde_json::{Value, json};
 
-use crate::failure::{Failure, Place, Result};
+use super::structure::extxyz::{self, structure_json};
+use crate::failure::{Failure, Result};
+use crate::results::Results;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,19 +37,17 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if let Some(path) = args.out.as_ref().filter(|path| is_file_of_a_run(path)) {
-        return Err(Failure::new("the file belongs to a run")
-            .fix("choose another name")
-            .at(Place::whole(path.display())));
-    }
     let store = Reader::open(&args.run)?;
-    let (progress, method) = (store.progress()?, store.method()?);
-    let (network, jobs) = (&progress.network, 0..progress.records.len());
+    let (results, method) = (Results::load(&store, &store.reporting()?)?, store.method()?);
+    let (network, jobs) = (&results.network, 0..store.records()?.len());
     let system = network.system();
-    let mut out = BufWriter::new(destination(args)?);
+    let mut out = BufWriter::<Box<dyn Write>>::new(match &args.out {
+        Some(path) => Box::new(extxyz::create(path, args.force)?),
+        None => Box::new(io::stdout().lock()),
+    });
     match (args.format, args.paths) {
         (Format::Json, false) => {
-            writeln!(out, "{}", network_json(network, &method)).map_err(Failure::output)?
+            writeln!(out, "{}", network_json(&results, &method)).map_err(Failure::output)?
         }
         (Format::Extxyz, false) => network_extxyz(&mut out, network).map_err(Failure::output)?,
         (format, true) => {
@@ -65,7 +62,7 @@ pub fn run(args: &Args) -> Result<()> {
                                 structure_json(labels, system, frame.energy, &frame.positions)
                             )
                         }
-                        Format::Extxyz => extxyz(
+                        Format::Extxyz => extxyz::write(
                             &mut out,
                             &format!("kind=path path={job}"),
                             system,
@@ -82,44 +79,39 @@ pub fn run(args: &Args) -> Result<()> {
     out.flush().map_err(Failure::output)
 }
 
-fn destination(args: &Args) -> Result<Box<dyn Write>> {
-    let Some(path) = &args.out else {
-        return Ok(Box::new(io::stdout().lock()));
-    };
-    let file = if args.force {
-        File::create(path)
-    } else {
-        File::create_new(path)
-    };
-    let failure = match file {
-        Ok(file) => return Ok(Box::new(file)),
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-            Failure::new("the file exists").fix("choose another name, or add --force")
-        }
-        Err(error) => Failure::new(format!("cannot write it: {error}")),
-    };
-    Err(failure.at(Place::whole(path.display())))
-}
-
-/// Adds a structure's keys to `labels`.
-fn structure_json(mut labels: Value, system: &System, energy: f64, positions: &[f64]) -> Value {
-    labels["energy"] = json!(energy);
-    labels["symbols"] = system
-        .atomic_numbers
-        .iter()
-        .map(|&number| symbol(number))
-        .collect();
-    labels["positions_angstrom"] = positions
-        .as_chunks::<3>()
-        .0
-        .iter()
-        .map(|atom| json!(atom.map(|x| x * ANGSTROM_PER_BOHR)))
-        .collect();
-    labels
-}
-
-fn network_json(network: &Network, method: &str) -> Value {
+fn network_json(results: &Results, method: &str) -> Value {
+    let Results {
+        network,
+        corrections,
+        level,
+        ..
+    } = results;
     let system = network.system();
+    let wavenumbers = |site: Option<Site>| {
+        let modes = corrections.modes(network, site?)?;
+        Some(
+            modes
+                .reaction_wavenumber
+                .iter()
+                .chain(&modes.vibrations.wavenumbers)
+                .copied()
+                .collect::<Vec<_>>(),
+        )
+    };
+    let second_level = |site: Option<Site>| {
+        let (site, level) = (site?, level.as_ref()?);
+        let recomputed = corrections.recomputed.get(&network.key(site))?;
+        let positions = recomputed
+            .positions
+            .as_deref()
+            .unwrap_or(network.structure(site).1);
+        Some(structure_json(
+            json!({ "method": level.method }),
+            system,
+            recomputed.energy,
+            positions,
+        ))
+    };
     let eqs = network.eqs().iter().enumerate().map(|(id, eq)| {
         let name = eq.conformation.name();
         let labels = json!({
@@ -129,6 +121,8 @@ fn network_json(network: &Network, method: &str) -> Value {
             "stereoisomer": name.stereoisomer,
             "molecules": name.molecules,
             "path": eq.job,
+            "wavenumbers": wavenumbers(Some(Site::Eq(id))),
+            "second_level": second_level(Some(Site::Eq(id))),
         });
         structure_json(labels, system, eq.energy, &eq.positions)
     });
@@ -138,9 +132,11 @@ fn network_json(network: &Network, method: &str) -> Value {
             "id": id,
             "from": edge.from,
             "to": edge.to,
-            "evidence": edge.evidence().name(),
+            "evidence": edge.evidence.name(),
             "converged": edge.converged,
             "path": edge.job,
+            "wavenumbers": wavenumbers(network.top_site(id)),
+            "second_level": second_level(network.top_site(id)),
         });
         structure_json(labels, system, energy, positions)
     });
@@ -160,7 +156,7 @@ fn network_extxyz(out: &mut impl Write, network: &Network) -> io::Result<()> {
             eq.species,
             eq.conformation.name().structure
         );
-        extxyz(
+        extxyz::write(
             out,
             &labels,
             network.system(),
@@ -174,52 +170,10 @@ fn network_extxyz(out: &mut impl Write, network: &Network) -> io::Result<()> {
             "kind=edge id={id} from={} to={} evidence={}",
             edge.from,
             edge.to,
-            edge.evidence().name()
+            edge.evidence.name()
         );
         let (energy, positions) = network.highest_point(edge);
-        extxyz(out, &labels, network.system(), energy, positions, None)?;
-    }
-    Ok(())
-}
-
-fn extxyz(
-    out: &mut impl Write,
-    labels: &str,
-    system: &System,
-    energy: f64,
-    positions: &[f64],
-    gradient: Option<&[f64]>,
-) -> io::Result<()> {
-    let System {
-        atomic_numbers,
-        charge,
-        multiplicity,
-        ..
-    } = system;
-    let forces = if gradient.is_some() {
-        ":forces:R:3"
-    } else {
-        ""
-    };
-    writeln!(out, "{}", atomic_numbers.len())?;
-    writeln!(
-        out,
-        "Properties=species:S:1:pos:R:3{forces} {labels} energy={:.8} charge={charge} multiplicity={multiplicity} pbc=\"F F F\"",
-        energy * EV_PER_HARTREE
-    )?;
-    for (atom, &number) in atomic_numbers.iter().enumerate() {
-        write!(out, "{:<2}", symbol(number))?;
-        let place = positions[3 * atom..][..3]
-            .iter()
-            .map(|x| x * ANGSTROM_PER_BOHR);
-        let force = gradient
-            .iter()
-            .flat_map(|gradient| &gradient[3 * atom..][..3])
-            .map(|slope| -slope * EV_PER_HARTREE / ANGSTROM_PER_BOHR);
-        for value in place.chain(force) {
-            write!(out, " {value:14.8}")?;
-        }
-        writeln!(out)?;
+        extxyz::write(out, &labels, network.system(), energy, positions, None)?;
     }
     Ok(())
 }

@@ -1,15 +1,15 @@
-//! The main job: search, Hessians, kinetics, summary.
+//! The main job: search, refinement, kinetics, summary.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use afirhost_network::Thermochemistry;
-use afirhost_search::{Limits, PotentialFactory, Search, Workers, compute_thermochemistry};
-use afirhost_store::{SUMMARY_NAME, Writer};
+use afirhost_runtime::Calculator;
+use afirhost_search::{Limits, PotentialFactory, Scope, Search, Workers, refine};
+use afirhost_store::{Identity, SUMMARY_NAME, Writer};
 
 use crate::args::Common;
-use crate::config::Config;
+use crate::config::{Config, KineticsConfig};
 use crate::failure::{Failure, Place, Result};
 use crate::journal::RunJournal;
 use crate::output;
@@ -20,11 +20,6 @@ pub struct Args {
     /// The run's folder; an existing run there is resumed or extended [default: runs/CONFIG_NAME]
     #[arg(long, value_name = "RUN")]
     pub out: Option<PathBuf>,
-}
-
-/// How many Hessians a run of so many paths may use: about a twentieth of its gradients.
-fn hessian_limit(paths: usize) -> usize {
-    100 + paths / 20
 }
 
 pub fn run(args: &Args, config_path: &Path, common: &Common) -> Result<()> {
@@ -40,16 +35,7 @@ pub fn run(args: &Args, config_path: &Path, common: &Common) -> Result<()> {
             common.threads()
         ));
     }
-    let calculator = config.calculator.clone();
-    let factory: PotentialFactory = Arc::new(move || calculator.instance(1));
-    let mut workers = Workers::start(
-        threads,
-        &factory,
-        &identity.system,
-        &identity.settings,
-        &identity.geometry,
-    )
-    .map_err(Failure::new)?;
+    let mut workers = start_workers(threads, &config.calculator, &identity)?;
 
     let store = Writer::open(
         &folder,
@@ -95,24 +81,46 @@ pub fn run(args: &Args, config_path: &Path, common: &Common) -> Result<()> {
     )?;
 
     let progress = search.progress();
-    let thermochemistry = if config.kinetics.hessians {
-        let limit = hessian_limit(progress.paths());
-        compute_thermochemistry(
-            &progress.network,
-            &identity.settings,
-            limit,
-            store.hessians()?,
-            &mut workers,
-            &mut journal,
-        )?
-    } else {
-        Thermochemistry::default()
+    let kinetics = &config.kinetics;
+    let scope = Scope {
+        saddles: kinetics.saddles,
+        hessians: kinetics.hessians,
+        tunnelling: kinetics.tunnelling,
+        limit: kinetics.max_refinements,
     };
-    store.end(ending, &thermochemistry, journal.usage())?;
+    let refined = refine(
+        &progress.network,
+        &identity.settings,
+        scope,
+        &mut workers,
+        &mut journal,
+    )?;
+    store.end(ending, &refined, journal.usage())?;
     drop(journal);
+    report(&store, kinetics, common)
+}
 
-    let summary = Summary::new(&store, progress, &thermochemistry, &config.kinetics)?;
-    let path = folder.join(SUMMARY_NAME);
+pub fn start_workers(
+    threads: usize,
+    calculator: &Calculator,
+    identity: &Identity,
+) -> Result<Workers> {
+    let calculator = calculator.clone();
+    let factory: PotentialFactory = Arc::new(move || calculator.instance(1));
+    Workers::start(
+        threads,
+        &factory,
+        &identity.system,
+        &identity.settings,
+        &identity.geometry,
+    )
+    .map_err(Failure::new)
+}
+
+/// Writes the run's summary into its folder, and prints it.
+pub fn report(store: &Writer, config: &KineticsConfig, common: &Common) -> Result<()> {
+    let summary = Summary::of_stored(store, config)?;
+    let path = store.folder().join(SUMMARY_NAME);
     write_whole(&path, &summary).map_err(|error| {
         Failure::new(format!("cannot write it: {error}")).at(Place::whole(path.display()))
     })?;

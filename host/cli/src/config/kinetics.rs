@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use toml::Value;
 
 use super::section::Section;
-use super::value::{choice, flag, items, text};
+use super::value::{choice, count, flag, items, text};
 use crate::failure::{Failure, Result};
 use crate::input::quantity::{TEMPERATURE, TIME};
 
@@ -17,6 +17,11 @@ pub struct KineticsConfig {
     pub time: f64,
     pub method: Method,
     pub hessians: bool,
+    pub saddles: bool,
+    pub max_refinements: usize,
+    pub tunnelling: bool,
+    /// Whether the energies of `afirhost refine` are used, where a run has them.
+    pub second_level: bool,
     pub split_stereoisomers: bool,
 }
 
@@ -27,6 +32,10 @@ impl Default for KineticsConfig {
             time: 3600.0,
             method: Method::default(),
             hessians: true,
+            saddles: true,
+            max_refinements: 3000,
+            tunnelling: false,
+            second_level: true,
             split_stereoisomers: false,
         }
     }
@@ -45,6 +54,18 @@ impl KineticsConfig {
                 .get("method", |it| method(&text(it)))?
                 .unwrap_or(defaults.method),
             hessians: section.get("hessians", flag)?.unwrap_or(defaults.hessians),
+            saddles: section.get("saddles", flag)?.unwrap_or(defaults.saddles),
+            max_refinements: section
+                .get("max_refinements", count)?
+                .unwrap_or(defaults.max_refinements),
+            tunnelling: section
+                .get("tunnelling", |it| {
+                    choice(&text(it), &[("none", false), ("wigner", true)])
+                })?
+                .unwrap_or(defaults.tunnelling),
+            second_level: section
+                .get("second_level", flag)?
+                .unwrap_or(defaults.second_level),
             split_stereoisomers: section
                 .get("split_stereoisomers", flag)?
                 .unwrap_or(defaults.split_stereoisomers),

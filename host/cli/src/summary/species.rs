@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use afirhost_kinetics::{Conditions, Landscape, Routes};
-use afirhost_network::{Network, Site, Thermochemistry};
+use afirhost_network::{Corrections, Network, Site};
 use afirhost_sdk::units::{BOLTZMANN, KJ_MOL_PER_HARTREE};
+use afirhost_search::{PRODUCT_YIELD, verified_shares};
 use serde::Serialize;
 
 use crate::config::KineticsConfig;
@@ -17,7 +18,7 @@ pub struct Share {
     pub yields: Vec<f64>,
     /// Of all its EQs together, above all the reactants' EQs together.
     pub free_energies_kj_mol: Vec<f64>,
-    /// Whether its lowest EQ lacks a Hessian.
+    /// Whether its lowest EQ lacks a Hessian or the second level.
     pub free_energy_estimated: bool,
     pub eqs: usize,
     pub lowest_eq: usize,
@@ -32,6 +33,12 @@ pub struct SpeciesSummary {
     /// Of the lowest EQ, in hartree.
     pub energy: f64,
     pub route: Route,
+    /// At each temperature where it is a product: the share of its net flux on routes whose every
+    /// change of species is verified.
+    pub verified_shares: Vec<Option<f64>>,
+    /// With the search's own energies, if those of a second level gave the yields.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_level_yields: Option<Vec<f64>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stereoisomers: Vec<Share>,
 }
@@ -46,17 +53,18 @@ pub struct Route {
     pub highest_top_kj_mol: f64,
     /// The largest climb from an EQ on the route to a later top.
     pub highest_barrier_kj_mol: f64,
-    /// Whether that top lacks a Hessian.
+    /// Whether that top lacks a Hessian or the second level.
     pub barrier_estimated: bool,
+    pub barrier_evidence: Option<&'static str>,
 }
 
 /// The kinetics of a network at every temperature.
 pub struct Kinetics<'a> {
     network: &'a Network,
-    thermochemistry: &'a Thermochemistry,
+    corrections: &'a Corrections,
     config: &'a KineticsConfig,
     landscapes: Vec<Landscape>,
-    pub populations: Vec<Vec<f64>>,
+    populations: Vec<Vec<f64>>,
     /// The index of the temperature at which EQs and routes are compared.
     shown: usize,
 }
@@ -64,14 +72,14 @@ pub struct Kinetics<'a> {
 impl<'a> Kinetics<'a> {
     pub fn solve(
         network: &'a Network,
-        thermochemistry: &'a Thermochemistry,
+        corrections: &'a Corrections,
         config: &'a KineticsConfig,
         shown: usize,
     ) -> Result<Self> {
         let landscapes: Vec<_> = config
             .temperatures
             .iter()
-            .map(|&temperature_k| thermochemistry.landscape(network, temperature_k))
+            .map(|&temperature_k| corrections.landscape(network, temperature_k))
             .collect();
         let populations = (landscapes.iter().zip(&config.temperatures))
             .map(|(landscape, &temperature_k)| {
@@ -88,7 +96,7 @@ impl<'a> Kinetics<'a> {
             .map_err(Failure::new)?;
         Ok(Self {
             network,
-            thermochemistry,
+            corrections,
             config,
             landscapes,
             populations,
@@ -96,7 +104,7 @@ impl<'a> Kinetics<'a> {
         })
     }
 
-    pub fn species(&self) -> Vec<SpeciesSummary> {
+    pub fn species(&self) -> Result<Vec<SpeciesSummary>> {
         let zeros = self.free_energies(&self.network.species()[0].eqs);
         let routes = self.landscapes[self.shown].lowest_routes(0);
         let summaries = self
@@ -127,10 +135,39 @@ impl<'a> Kinetics<'a> {
                         .iter()
                         .map(|(structure, eqs)| self.share(structure, eqs, &zeros))
                         .collect(),
+                    verified_shares: vec![None; self.landscapes.len()],
+                    first_level_yields: None,
                     share,
                 }
             });
-        summaries.collect()
+        let mut summaries: Vec<_> = summaries.collect();
+        for (place, (landscape, &temperature_k)) in self
+            .landscapes
+            .iter()
+            .zip(&self.config.temperatures)
+            .enumerate()
+        {
+            let products = (1..summaries.len())
+                .filter(|&id| summaries[id].share.yields[place] >= PRODUCT_YIELD);
+            let conditions = Conditions {
+                temperature_k,
+                time_s: self.config.time,
+            };
+            for (id, share) in verified_shares(self.network, landscape, conditions, products)
+                .map_err(Failure::new)?
+            {
+                summaries[id].verified_shares[place] = Some(share);
+            }
+        }
+        Ok(summaries)
+    }
+
+    /// The population of some EQs at each temperature.
+    pub fn yields(&self, eqs: &[usize]) -> Vec<f64> {
+        self.populations
+            .iter()
+            .map(|populations| eqs.iter().map(|&eq| populations[eq]).sum::<f64>().min(1.0))
+            .collect()
     }
 
     /// −RT ln Σ exp(−G/RT) over some EQs, in kJ/mol, at each temperature.
@@ -157,18 +194,16 @@ impl<'a> Kinetics<'a> {
         });
         Share {
             structure: structure.into(),
-            yields: self
-                .populations
-                .iter()
-                .map(|populations| eqs.iter().map(|&eq| populations[eq]).sum::<f64>().min(1.0))
-                .collect(),
+            yields: self.yields(eqs),
             free_energies_kj_mol: self
                 .free_energies(eqs)
                 .iter()
                 .zip(zeros)
                 .map(|(level, zero)| level - zero)
                 .collect(),
-            free_energy_estimated: !self.thermochemistry.contains(Site::Eq(lowest_eq)),
+            free_energy_estimated: self
+                .corrections
+                .is_estimated(self.network, Site::Eq(lowest_eq)),
             eqs: eqs.len(),
             lowest_eq,
         }
@@ -189,6 +224,7 @@ impl<'a> Kinetics<'a> {
             highest_top_kj_mol: levels[0] - zero,
             highest_barrier_kj_mol: 0.0,
             barrier_estimated: false,
+            barrier_evidence: None,
         };
         let (mut eq, mut floor) = (0, levels[0]);
         for edge in routes.edges_to(nearest).expect(CONNECTED) {
@@ -201,9 +237,11 @@ impl<'a> Kinetics<'a> {
             eq = self.network.edges()[edge].other_end(eq);
             if top - floor > route.highest_barrier_kj_mol {
                 route.highest_barrier_kj_mol = top - floor;
-                route.barrier_estimated = !self
-                    .thermochemistry
-                    .contains(self.network.top_site(edge).unwrap_or(Site::Eq(eq)));
+                route.barrier_estimated = self.corrections.is_estimated(
+                    self.network,
+                    self.network.top_site(edge).unwrap_or(Site::Eq(eq)),
+                );
+                route.barrier_evidence = Some(self.network.edges()[edge].evidence.name());
             }
             floor = floor.min(levels[eq]);
             route.species.push(self.network.eqs()[eq].species);

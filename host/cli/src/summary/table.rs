@@ -17,6 +17,11 @@ const OTHER_PRODUCTS: usize = 6;
 /// So many of the first products have their route spelt out.
 const ROUTES: usize = 6;
 
+/// An energy column: the value, then a mark if it is estimated.
+fn energy(kj_mol: f64, is_estimated: bool) -> String {
+    format!("{kj_mol:.1}{}", if is_estimated { '~' } else { ' ' })
+}
+
 impl Summary {
     /// The species but the reactants: the highest yield first, and the lowest route among the rest.
     fn ranked_products(&self) -> Vec<&SpeciesSummary> {
@@ -52,22 +57,12 @@ impl Summary {
         rows
     }
 
-    /// An energy column: the value, then a mark if its thermal correction is estimated.
-    fn energy(&self, kj_mol: f64, is_estimated: bool) -> String {
-        let mark = if is_estimated && self.hessians > 0 {
-            '~'
-        } else {
-            ' '
-        };
-        format!("{kj_mol:.1}{mark}")
-    }
-
     fn write_row(
         &self,
         out: &mut Formatter<'_>,
         id: &str,
         share: &Share,
-        barrier: &str,
+        [barrier, verified]: [&str; 2],
     ) -> fmt::Result {
         write!(out, "{id:>5}")?;
         for fraction in &share.yields {
@@ -78,11 +73,15 @@ impl Summary {
             .iter()
             .position(|&temperature| temperature == self.route_temperature)
             .unwrap_or(0);
-        let level = self.energy(
+        let level = energy(
             share.free_energies_kj_mol[shown],
             share.free_energy_estimated,
         );
-        writeln!(out, " {level:>8} {barrier:>8} {}", share.structure)
+        writeln!(
+            out,
+            " {level:>8} {barrier:>8} {verified:>8}  {}",
+            share.structure
+        )
     }
 
     fn write_species(&self, out: &mut Formatter<'_>, rows: &[&SpeciesSummary]) -> fmt::Result {
@@ -96,19 +95,33 @@ impl Summary {
             write!(out, " {:>7}", format!("{temperature:.0} K"))?;
         }
         let level = if self.hessians > 0 { "ΔG" } else { "ΔE" };
-        writeln!(out, " {level:>7}  Barrier  Structure")?;
+        writeln!(out, " {level:>7}  Barrier  Verified  Structure")?;
         for species in rows {
             let route = &species.route;
             let barrier = match species.id {
                 0 => String::new(),
-                _ => self.energy(route.highest_barrier_kj_mol, route.barrier_estimated),
+                _ => energy(route.highest_barrier_kj_mol, route.barrier_estimated),
             };
-            self.write_row(out, &species.id.to_string(), &species.share, &barrier)?;
+            let least = species
+                .verified_shares
+                .iter()
+                .flatten()
+                .copied()
+                .reduce(f64::min);
+            let verified = least
+                .map(|share| format!("{:.1}", 100.0 * share))
+                .unwrap_or_default();
+            self.write_row(
+                out,
+                &species.id.to_string(),
+                &species.share,
+                [&barrier, &verified],
+            )?;
             for stereoisomer in &species.stereoisomers {
                 if species.stereoisomers.len() > 1
                     || stereoisomer.structure != species.share.structure
                 {
-                    self.write_row(out, "·", stereoisomer, "")?;
+                    self.write_row(out, "·", stereoisomer, ["", ""])?;
                 }
             }
         }
@@ -120,7 +133,8 @@ impl Summary {
         if self.species.len() > 1 {
             writeln!(
                 out,
-                "Barrier: the route's highest climb, from path tops, not verified saddles."
+                "Barrier: the route's highest climb.\n\
+                 Verified: the % of a product's flux that crosses only verified saddles and barrierless steps."
             )?;
         }
         if self.hessians > 0 {
@@ -159,7 +173,23 @@ impl Display for Summary {
             Some(Ending::Exhausted) => "no move is left to try",
             None => "still running, or interrupted",
         };
-        writeln!(out, "Method   {}", self.method)?;
+        write!(out, "Method   {}", self.method)?;
+        if let Some(level) = &self.second_level {
+            write!(
+                out,
+                ", with {level} for {}",
+                counted(self.second_level_structures, "structure")
+            )?;
+        }
+        writeln!(
+            out,
+            "{}",
+            if self.tunnelling {
+                "; Wigner tunnelling"
+            } else {
+                ""
+            }
+        )?;
         if let Some(changes) = &self.input_bond_changes {
             writeln!(out, "Note     {changes}")?;
         }
@@ -172,7 +202,7 @@ impl Display for Summary {
         )?;
         for (noun, failures) in [
             ("path", &self.failed_paths),
-            ("Hessian", &self.failed_hessians),
+            ("refinement", &self.failed_refinements),
         ] {
             for (reason, &count) in failures {
                 writeln!(out, "Failed   {}: {reason}", counted(count, noun))?;
@@ -180,10 +210,12 @@ impl Display for Summary {
         }
         write!(
             out,
-            "Network  {} species, {}, {}",
+            "Network  {} species, {}, {} ({} with a verified saddle, {} barrierless)",
             self.species.len(),
             counted(self.eqs, "EQ"),
-            counted(self.edges, "edge")
+            counted(self.edges, "edge"),
+            self.saddles,
+            self.barrierless_edges
         )?;
         if self.species.is_empty() {
             return Ok(());
@@ -193,6 +225,12 @@ impl Display for Summary {
         let rows = self.rows(&ranked);
         self.write_species(out, &rows)?;
         write_routes(out, &ranked)?;
-        self.write_legend(out, rows.len())
+        self.write_legend(out, rows.len())?;
+        if !self.doubts.is_empty() {
+            write!(out, "\n\nCaution")?;
+        }
+        self.doubts
+            .iter()
+            .try_for_each(|doubt| write!(out, "\n- {doubt}"))
     }
 }

@@ -113,6 +113,7 @@ fn allyl_vinyl_ether_rearranges_to_pentenal() {
     let mut products = list(&summary["species"])[1..].iter();
     assert!(products.all(|it| number(&it["yields"][0]) <= number(&product["yields"][0])));
     assert!(number(&product["yields"][0]) > 0.5, "{product}");
+    assert!(number(&product["verified_shares"][0]) >= 0.95);
 
     let network = folder.network("run");
     let species_at = |eq: &Value| &network["eqs"][count(eq) as usize]["species"];
@@ -121,5 +122,5 @@ fn allyl_vinyl_ether_rearranges_to_pentenal() {
         ends.contains(&&json!(0)) && ends.contains(&&product["id"])
     });
     let tops = rearrangements.map(|edge| number(&edge["energy"]));
-    assert_near(&tops.reduce(f64::min).into(), -18.743942, kj_mol(1.0));
+    assert_near(&tops.reduce(f64::min).into(), -18.743942, kj_mol(0.1));
 }

@@ -54,7 +54,7 @@ fn a_calculator_that_breaks_stops_the_run_and_leaves_no_trace_in_it() {
         );
 
         let summary = folder.search(WRAPPED, &run);
-        for failures in ["failed_paths", "failed_hessians"] {
+        for failures in ["failed_paths", "failed_refinements"] {
             assert_eq!(summary[failures], serde_json::json!({}));
         }
         assert_eq!(folder.findings(&run), folder.findings("direct"));

@@ -6,6 +6,7 @@ mod examples;
 mod export;
 mod faults;
 mod options;
+mod refinement;
 mod refusal;
 mod reproducibility;
 

@@ -24,19 +24,20 @@ fn tiny_systems_run_out_of_moves() {
 
 #[test]
 fn an_early_stop_is_named_and_lifting_it_leads_to_the_direct_network() {
-    let folder = Folder::with_carbene();
-    let direct = folder.search(SEARCH, "direct");
+    let folder = Folder::with_example("claisen");
+    let search = "--config claisen.toml --set search.max_paths=40 --set kinetics.hessians=false";
+    let direct = folder.search(search, "direct");
     assert_eq!(direct["ending"], "max_paths");
     for (limit, ending) in [
         ("max_time=1e-9", "max_time"),
         ("stop_after_fruitless=5", "converged"),
     ] {
-        let limited = format!("{SEARCH} --set search.{limit}");
+        let limited = format!("{search} --set search.{limit}");
         let summary = folder.search(&limited, ending);
         assert_eq!(summary["ending"], ending);
         assert!(count(&summary["paths"]) < count(&direct["paths"]));
         assert_eq!(folder.search(&limited, ending)["paths"], summary["paths"]);
-        folder.search(SEARCH, ending);
+        folder.search(search, ending);
         assert_eq!(folder.findings(ending), folder.findings("direct"));
     }
     assert!(count(&folder.status("converged")["paths"]) >= 5);
