@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use afirhost_kinetics::{Conditions, Error, Landscape};
-use afirhost_network::{Network, Species, Thermochemistry};
+use afirhost_network::{Corrections, Network, Species};
 use afirhost_sdk::units::{BOLTZMANN, KJ_MOL_PER_HARTREE};
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +48,11 @@ pub struct Survey {
 }
 
 impl Survey {
+    /// How many paths in a row have changed no species' population or traffic by 1 %.
+    pub fn fruitless_paths(&self) -> usize {
+        self.job - self.changed_at
+    }
+
     /// Whether the network has grown enough for a new survey. Its cost per job stays constant.
     pub(crate) fn is_due(&self, job: usize) -> bool {
         job >= self.job + self.log_weights.len() / 40
@@ -63,7 +68,7 @@ impl Survey {
         let mut reaches = vec![f64::NEG_INFINITY; network.eqs().len()];
         let mut state = vec![Vec::new(); network.species().len()];
         // Hessians are computed after the search, so that they never steer it.
-        let landscape = Thermochemistry::default().landscape(network, 0.0);
+        let landscape = Corrections::default().landscape(network, 0.0);
         for &temperature_k in &settings.temperatures {
             let conditions = Conditions {
                 temperature_k,
@@ -223,4 +228,67 @@ fn widest_routes(network: &Network, log_width: impl Fn(usize, usize) -> f64) -> 
     }
     let widths = widths.into_iter();
     widths.map(|width| width.unwrap_or(f64::MIN)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use afirhost_network::{Edge, Evidence, System};
+    use afirhost_sdk::units::kj_mol;
+
+    use super::*;
+
+    /// The backward reaches at 300 K and 1 h. EQ 0 is H₂, and all others are two atoms.
+    fn backward_reaches(levels: &[f64], edges: &[(usize, usize, f64)]) -> Vec<f64> {
+        let mut network = Network::new(System {
+            atomic_numbers: vec![1, 1],
+            charge: 0,
+            multiplicity: 1,
+            frozen_atoms: Vec::new(),
+        });
+        for (eq, &level) in levels.iter().enumerate() {
+            let distance = if eq == 0 { 1.4 } else { 10.0 };
+            network.add_eq(kj_mol(level), vec![0.0, 0.0, 0.0, 0.0, 0.0, distance], 0);
+        }
+        for &(from, to, _) in edges {
+            network.add_edge(Edge {
+                from,
+                to,
+                top: None,
+                evidence: Evidence::PathTop,
+                converged: true,
+                job: 0,
+            });
+        }
+        let landscape = Landscape {
+            free_energies_kj_mol: levels.to_vec(),
+            edges: edges.to_vec(),
+        };
+        let conditions = Conditions {
+            temperature_k: 300.0,
+            time_s: 3600.0,
+        };
+        let outlook = Outlook::backward(&network, &landscape, conditions).unwrap();
+        outlook.log_reaches.into_iter().map(f64::exp).collect()
+    }
+
+    #[test]
+    fn backward_reach_is_the_yield_but_spares_a_short_lived_intermediate() {
+        // 1 reacts at once and 2 slowly. 3 and 4 could reach 0, but fall into 5 much faster.
+        let reaches = backward_reaches(
+            &[0.0, 100.0, 100.0, 200.0, 200.0, -50.0],
+            &[
+                (0, 1, 170.0),
+                (0, 2, 220.0),
+                (0, 3, 235.0),
+                (0, 4, 260.0),
+                (3, 5, 205.0),
+                (4, 5, 205.0),
+            ],
+        );
+        // Eyring's rate at 300 K over 120 kJ/mol is 7.99e-9/s, and exp(−20 kJ/mol/RT) is 3.29e-4.
+        for (reach, expected) in reaches.iter().zip([1.0, 1.0, 2.877e-5, 1.0, 3.29e-4]) {
+            assert!((reach / expected - 1.0).abs() < 0.01, "{reaches:?}");
+        }
+        assert!(reaches[5] < 1e-30);
+    }
 }
