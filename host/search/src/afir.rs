@@ -37,7 +37,7 @@ pub(crate) struct Separation {
 }
 
 impl Separation {
-    fn between(atomic_numbers: &[u8], fragments: &[Vec<usize>; 2], sign: Sign) -> Self {
+    pub(crate) fn between(atomic_numbers: &[u8], fragments: &[Vec<usize>; 2], sign: Sign) -> Self {
         let pairs = fragments[0].iter().flat_map(|&i| {
             fragments[1]
                 .iter()
@@ -56,6 +56,18 @@ impl Separation {
             &chosen.atoms.map(|atom| vec![atom]),
             chosen.sign,
         )
+    }
+
+    /// The pair with the largest weight.
+    pub(crate) fn closest_pair(&self, positions: &[f64]) -> [usize; 2] {
+        let stretch = |&(i, j, radii): &(usize, usize, f64)| distance(positions, i, j) / radii;
+        let closest = self
+            .pairs
+            .iter()
+            .min_by(|a, b| stretch(a).total_cmp(&stretch(b)));
+        closest
+            .map(|&(i, j, _)| [i, j])
+            .expect("no fragment is empty")
     }
 
     /// Whether it acts on more than one pair.

@@ -1,21 +1,24 @@
-//! One SC-AFIR path: push or pull, minimise, relax.
+//! One AFIR path: push or pull, minimise, relax.
 
 use afirhost_molecule::{Bonds, Conformation};
 use afirhost_network::{SAME_EQ_DISTANCE, SAME_EQ_ENERGY, Top};
-use afirhost_optimize::vector::{difference, distance};
+use afirhost_optimize::vector::difference;
 use afirhost_optimize::{
-    Convergence, Drive, DriveStep, Minimizer, Point, Relaxation, RelaxedPath, Surface, relax_path,
+    Convergence, Minimizer, Point, Relaxation, RelaxedPath, Surface, relax_path,
 };
 use afirhost_sdk::Precision;
-use afirhost_sdk::units::{angstrom, kj_mol};
+use afirhost_sdk::units::kj_mol;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::afir::{self, Separation, bond_length};
-use crate::confinement::{CONTACT, Confinement};
-use crate::job::{KnownEq, Minimum, Step};
+use crate::afir::Separation;
+use crate::confinement::Confinement;
+use crate::job::{Action, KnownEq, Minimum, Step};
 use crate::moves::{Move, Sign};
+use crate::opening::Opening;
+use crate::orientation::Cluster;
 use crate::settings::Settings;
+use crate::thrust::Thrust;
 use crate::worker::Halt;
 
 /// Close enough to a minimum to tell whether it is a known one.
@@ -34,13 +37,10 @@ const JITTER: f64 = 0.01;
 /// See [`Relaxation`].
 const TOP_TOLERANCE: f64 = kj_mol(0.3);
 const RELAXATION_BUDGET: usize = 200;
-/// When the force first stalls, the angles at the two atoms are changed by this many radians.
-const KICK: f64 = 0.3;
-/// The multiple of the force that brings a pair through [`afir::HEAD_START`].
-const HEAD_START_FORCE: f64 = 2.0;
-const DRIVE_STEP_LIMIT: usize = 80;
+/// How many times over a path may be split.
+const SPLITS: usize = 2;
 /// A rise and fall in energy that counts as a barrier along an unrelaxed path.
-const BARRIER: f64 = kj_mol(4.0);
+pub(crate) const BARRIER: f64 = kj_mol(4.0);
 
 pub(crate) struct Explorer<'a> {
     pub(crate) surface: &'a mut dyn Surface,
@@ -66,22 +66,74 @@ impl Explorer<'_> {
         }])
     }
 
-    /// Follows one move from the start to a minimum.
-    pub(crate) fn follow(&mut self, chosen: Move) -> Result<Vec<Step>, Halt> {
-        let start = &self.known[0];
-        let mut path = self.force(chosen)?;
+    /// Follows one action from the start to a minimum.
+    pub(crate) fn follow(&mut self, action: Action) -> Result<Vec<Step>, Halt> {
+        let mut path = match action {
+            Action::Move(chosen) => self.force(chosen)?,
+            Action::Opening(opening) if opening.reorients => return self.collide(opening),
+            Action::Opening(opening) => {
+                let start = self.jittered(&self.known[0].positions)?;
+                self.open(opening, start)?.0
+            }
+        };
         self.frames.clone_from(&path);
         let (end, trail) = self.descend(path.pop().expect("a drive has a start"), 1)?;
         path.extend(trail);
-        if end == Minimum::Known(start.index) || self.cannot_improve(&end, &path) {
+        if end == Minimum::Known(self.known[0].index) || self.cannot_improve(&end, &path) {
             return Ok(Vec::new());
         }
         // The first point is the jittered start, which would count as a tiny barrier.
-        path[0] = self
-            .surface
-            .evaluate(start.positions.clone(), Precision::Normal)?;
+        path[0] = self.exact_start()?;
         self.frames.clear();
-        self.steps(path, end, 2)
+        self.steps(path, end, SPLITS)
+    }
+
+    fn exact_start(&mut self) -> Result<Point, Halt> {
+        let positions = self.known[0].positions.clone();
+        Ok(self.surface.evaluate(positions, Precision::Normal)?)
+    }
+
+    /// Brings the molecules into a new orientation, and applies the force from there. The path is
+    /// split at the complex that this orientation falls into, so that what it costs to take the
+    /// molecules apart never hides the barrier of their reaction.
+    fn collide(&mut self, opening: Opening) -> Result<Vec<Step>, Halt> {
+        let mut passage = vec![self.exact_start()?];
+        let (start, bonds) = (&self.known[0], self.bonds(&passage[0]));
+        let (molecules, frozen) = (bonds.molecules(), self.surface.frozen());
+        let cluster = Cluster::new(self.atomic_numbers, &start.positions, &molecules, frozen);
+        for positions in cluster.passage(&mut self.random) {
+            passage.push(self.surface.evaluate(positions, Precision::Normal)?);
+        }
+        let contact = passage.pop().expect("a passage has a start");
+        let (complex, settling) = self.descend(contact.clone(), 2)?;
+        passage.extend_from_slice(&settling);
+        let bottom = passage[passage.len() - 1].clone();
+        let mut steps = Vec::new();
+        if complex != Minimum::Known(start.index) {
+            steps = self.steps(passage, complex, SPLITS)?;
+        }
+        if self.bonds(&bottom) != bonds {
+            return Ok(steps);
+        }
+        let (mut driven, has_crossed) = self.open(opening, contact)?;
+        // Whole molecules that are pushed without reacting only fall back into a complex.
+        if !has_crossed && opening.force.is_none() {
+            return Ok(steps);
+        }
+        let (end, trail) = self.descend(driven.pop().expect("a drive has a start"), 1)?;
+        if !self.is_at(&trail[trail.len() - 1], bottom.energy, &bottom.positions) {
+            let rising = settling.into_iter().skip(1).rev();
+            let path = rising.chain(driven).chain(trail).collect();
+            steps.extend(self.steps(path, end, SPLITS)?);
+        }
+        Ok(steps)
+    }
+
+    fn open(&mut self, opening: Opening, start: Point) -> Result<(Vec<Point>, bool), Halt> {
+        let molecules = self.bonds(&start).molecules();
+        let terms = opening.terms(self.settings, self.atomic_numbers, &molecules);
+        let thrust = Thrust::of_terms(self.atomic_numbers, &start.positions, &terms);
+        self.drive(start, &thrust)
     }
 
     fn bonds(&self, point: &Point) -> Bonds {
@@ -102,74 +154,20 @@ impl Explorer<'_> {
     /// push that brings no reaction is tried again on the pair alone.
     fn force(&mut self, chosen: Move) -> Result<Vec<Point>, Halt> {
         let start = self.jittered(&self.known[0].positions)?;
-        let frozen = self.surface.frozen();
+        let (numbers, gamma) = (self.atomic_numbers, self.settings.gamma);
+        let thrust =
+            |separation| Thrust::of_move(numbers, &start.positions, chosen, separation, gamma);
         let fragments =
-            Separation::of_fragments(self.atomic_numbers, frozen, &start.positions, chosen);
-        let (trail, has_crossed) = self.drive(start.clone(), chosen, &fragments)?;
-        if !has_crossed && chosen.sign == Sign::Push && fragments.is_spread() {
-            if let (trail, true) = self.drive(
-                start,
-                chosen,
-                &Separation::of_pair(self.atomic_numbers, chosen),
-            )? {
+            Separation::of_fragments(numbers, self.surface.frozen(), &start.positions, chosen);
+        let may_retry = chosen.sign == Sign::Push && fragments.is_spread();
+        let (trail, has_crossed) = self.drive(start.clone(), &thrust(fragments))?;
+        if !has_crossed && may_retry {
+            let pair = thrust(Separation::of_pair(numbers, chosen));
+            if let (trail, true) = self.drive(start, &pair)? {
                 return Ok(trail);
             }
         }
         Ok(trail)
-    }
-
-    /// Drives until bonds have changed and the barrier is behind (true), or nothing more can come
-    /// of it (false).
-    fn drive(
-        &mut self,
-        start: Point,
-        chosen: Move,
-        separation: &Separation,
-    ) -> Result<(Vec<Point>, bool), Halt> {
-        let (start_bonds, ceiling) = (self.bonds(&start), start.energy + 1.2 * self.settings.gamma);
-        let [first, second] = chosen.atoms;
-        let apart = (bond_length(self.atomic_numbers, first, second) + CONTACT)
-            .max(distance(&start.positions, first, second) + angstrom(2.0));
-        let confinement = Confinement::new(self.atomic_numbers, self.settings.confinement);
-        let (force, start_distance) = (
-            afir::force(self.settings.gamma),
-            distance(&start.positions, first, second),
-        );
-        let mut highest = start.energy;
-        let mut drive = Drive::new(
-            self.atomic_numbers,
-            start,
-            separation,
-            HEAD_START_FORCE * force,
-            &confinement,
-        );
-        let mut has_reacted_downhill = false;
-        let mut has_been_kicked = false;
-        while drive.trail().len() < DRIVE_STEP_LIMIT {
-            let step = drive.step(self.surface)?;
-            let here = drive.trail().last().expect("a drive has a start");
-            if step == DriveStep::Stalled {
-                if std::mem::replace(&mut has_been_kicked, true) {
-                    break;
-                }
-                drive.kick(self.surface, &chosen.atoms, || {
-                    if self.random.random() { KICK } else { -KICK }
-                })?;
-                continue;
-            }
-            highest = highest.max(here.energy);
-            let length = distance(&here.positions, first, second);
-            let is_falling = drive.slope() < 0.25 * force && here.energy < highest - BARRIER;
-            has_reacted_downhill = is_falling && self.bonds(here) != start_bonds;
-            let is_apart = chosen.sign == Sign::Pull && length > apart;
-            if has_reacted_downhill || is_apart || here.energy > ceiling {
-                break;
-            }
-            if (length / start_distance - 1.0).abs() > afir::HEAD_START {
-                drive.set_force(force);
-            }
-        }
-        Ok((drive.into_trail(), has_reacted_downhill))
     }
 
     /// Descends to a minimum, stopping early once that is clearly a known one. `patience`
@@ -193,18 +191,17 @@ impl Explorer<'_> {
     }
 
     fn recognise(&self, point: &Point) -> Option<usize> {
-        let conformation =
-            std::cell::LazyCell::new(|| Conformation::new(self.atomic_numbers, &point.positions));
-        let is_same = |eq: &&KnownEq| {
-            (eq.energy - point.energy).abs() < SAME_EQ_ENERGY
-                && conformation
-                    .matches(
-                        &Conformation::new(self.atomic_numbers, &eq.positions),
-                        SAME_EQ_DISTANCE,
-                    )
-                    .is_some()
-        };
+        let is_same = |eq: &&KnownEq| self.is_at(point, eq.energy, &eq.positions);
         self.known.iter().find(is_same).map(|eq| eq.index)
+    }
+
+    /// Whether a point is the minimum with this energy and these positions.
+    fn is_at(&self, point: &Point, energy: f64, positions: &[f64]) -> bool {
+        let conformation = |positions| Conformation::new(self.atomic_numbers, positions);
+        (energy - point.energy).abs() < SAME_EQ_ENERGY
+            && conformation(&point.positions)
+                .matches(&conformation(positions), SAME_EQ_DISTANCE)
+                .is_some()
     }
 
     /// Whether the path repeats a converged edge that relaxing it is unlikely to undercut.

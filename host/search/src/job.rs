@@ -5,16 +5,22 @@ use afirhost_optimize::Point;
 use serde::{Deserialize, Serialize};
 
 use crate::moves::Move;
+use crate::opening::Opening;
 
 /// What a job does to its start.
-pub type Action = Move;
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Action {
+    Move(Move),
+    Opening(Opening),
+}
 
 /// A path that the scheduler has decided on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     /// The EQ that the path starts from.
     pub eq: usize,
-    pub chosen: Move,
+    pub chosen: Action,
     /// The score of the best move that was open at that EQ.
     pub promise: f64,
     /// The EQ's neighbours when the job was planned, each with the top of its edge if that is
@@ -58,6 +64,8 @@ pub enum Failure {
     Calculator(String),
     #[error("a minimisation did not converge")]
     NoMinimum,
+    #[error("optimising it again did not lead to the same minimum or saddle")]
+    NoCounterpart,
     #[error("afirhost hit an internal error, which it printed at the time")]
     Panic,
 }

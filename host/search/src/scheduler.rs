@@ -5,9 +5,10 @@ use afirhost_sdk::units::kj_mol;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::job::{JobResult, KnownEq, Minimum, Plan, Record, Step};
+use crate::job::{Action, JobResult, KnownEq, Minimum, Plan, Record, Step};
 use crate::moves::MoveHistory;
 use crate::navigation::Survey;
+use crate::opening::Opening;
 use crate::settings::{Settings, Stream};
 use crate::worker::Task;
 
@@ -109,20 +110,15 @@ impl Search {
             ..
         } = &search.progress;
         for (plan, record) in plans.iter().zip(records.iter().skip(1)) {
-            search
-                .moves
-                .note_outcome(network, plan.eq, plan.chosen, record);
+            if let Action::Move(chosen) = plan.chosen {
+                search.moves.note_outcome(network, plan.eq, chosen, record);
+            }
         }
         search
     }
 
     pub fn progress(&self) -> &Progress {
         &self.progress
-    }
-
-    /// How many paths in a row have changed no species' population or traffic by 1 %.
-    pub fn fruitless_paths(&self) -> usize {
-        self.progress.survey.job - self.progress.survey.changed_at
     }
 
     /// The work for a job, if that is planned yet.
@@ -162,8 +158,9 @@ impl Search {
             reaction_barrier,
             excursion: result.excursion,
         };
-        if let Some(plan) = self.plan(result.job) {
-            let (eq, chosen) = (plan.eq, plan.chosen);
+        if let Some(plan) = self.plan(result.job)
+            && let (eq, Action::Move(chosen)) = (plan.eq, plan.chosen)
+        {
             self.moves
                 .note_outcome(&self.progress.network, eq, chosen, &record);
         }
@@ -211,6 +208,7 @@ impl Search {
                     from,
                     to,
                     top: step.top.clone(),
+                    evidence: afirhost_network::Evidence::PathTop,
                     converged: step.converged,
                     job,
                 };
@@ -233,23 +231,35 @@ impl Search {
 
     fn adopt(&mut self, plan: Plan) {
         let network = &self.progress.network;
-        self.moves
-            .note_planned(network, plan.eq, plan.chosen, &self.settings);
-        for effort in [
-            &mut self.eq_efforts[plan.eq],
-            &mut self.species_efforts[network.eqs()[plan.eq].species],
-        ] {
-            *effort = Effort {
-                jobs: effort.jobs + 1,
-                promise: plan.promise,
-            };
+        if let Action::Move(chosen) = plan.chosen {
+            self.moves
+                .note_planned(network, plan.eq, chosen, &self.settings);
+            for effort in [
+                &mut self.eq_efforts[plan.eq],
+                &mut self.species_efforts[network.eqs()[plan.eq].species],
+            ] {
+                *effort = Effort {
+                    jobs: effort.jobs + 1,
+                    promise: plan.promise,
+                };
+            }
         }
         self.progress.plans.push(plan);
     }
 
+    /// The openings come first, and then the automatic moves.
+    fn next_plan(&self) -> Option<Plan> {
+        let Progress { network, plans, .. } = &self.progress;
+        match Opening::nth(plans.len(), &self.settings, network) {
+            Some(opening) => Some(self.plan_at(0, Action::Opening(opening), UNTOUCHED.promise)),
+            None if self.settings.automatic => self.next_move(),
+            None => None,
+        }
+    }
+
     /// Chooses a species, then one of its EQs, then a move. Loose molecules give endless
     /// conformers, so effort is shared between species first.
-    fn next_plan(&self) -> Option<Plan> {
+    fn next_move(&self) -> Option<Plan> {
         let Progress {
             network,
             plans,
@@ -309,6 +319,11 @@ impl Search {
                 .map(|(job, score)| (job, 2.0 * score.ln())),
             random,
         )?;
+        Some(self.plan_at(eq, Action::Move(chosen), promise))
+    }
+
+    fn plan_at(&self, eq: usize, chosen: Action, promise: f64) -> Plan {
+        let network = &self.progress.network;
         let neighbors = network.eqs()[eq]
             .edges
             .iter()
@@ -321,11 +336,11 @@ impl Search {
                     edge.converged.then(|| network.highest_point(edge).0),
                 )
             });
-        Some(Plan {
+        Plan {
             eq,
             chosen,
             promise,
             neighbors: neighbors.collect(),
-        })
+        }
     }
 }

@@ -5,6 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::navigation::Navigation;
+use crate::opening::Term;
 
 /// How the next atom pair and sign are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +27,15 @@ pub struct Settings {
     pub confinement: f64,
     /// The atoms that are pushed and pulled, numbered from 0, each once.
     pub target_atoms: Vec<usize>,
+    /// In how many orientations the molecules of EQ 0 start, its own included.
+    #[serde(default = "one")]
+    pub orientations: usize,
+    /// The user's own forces, each with the terms that act at once.
+    #[serde(default)]
+    pub forces: Vec<Vec<Term>>,
+    /// Whether the search goes on by itself after the orientations and forces.
+    #[serde(default = "yes")]
+    pub automatic: bool,
     pub relax_paths: bool,
     pub seed: u64,
     /// How many jobs are planned ahead of the results, and so how many can run at once.
@@ -38,6 +48,14 @@ pub struct Settings {
     pub time: f64,
 }
 
+fn one() -> usize {
+    1
+}
+
+fn yes() -> bool {
+    true
+}
+
 /// The two uses of random numbers in a job.
 pub(crate) enum Stream {
     Planning,
@@ -47,8 +65,12 @@ pub(crate) enum Stream {
 impl Settings {
     /// Random numbers that depend on the seed and the job alone.
     pub(crate) fn random(&self, job: usize, stream: Stream) -> ChaCha8Rng {
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
-        random.set_stream(2 * job as u64 + stream as u64);
-        random
+        random_stream(self.seed, job, stream)
     }
+}
+
+pub(crate) fn random_stream(seed: u64, job: usize, stream: Stream) -> ChaCha8Rng {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(2 * job as u64 + stream as u64);
+    random
 }

@@ -40,7 +40,11 @@ fn time_restarts(potential: &mut dyn Potential, system: &System) -> Result<f64> 
 pub fn run(common: &Common) -> Result<()> {
     let Config {
         system,
+        frozen_atoms,
         target_atoms,
+        atoms_by_file,
+        orientations,
+        forces,
         calculator,
         search,
         ..
@@ -55,13 +59,26 @@ pub fn run(common: &Common) -> Result<()> {
 
     let workers = common.threads().min(search.window);
     let path_seconds = restarted_seconds * GRADIENTS_PER_PATH as f64;
-    let search_seconds = path_seconds * search.max_paths as f64 / workers as f64;
+    let openings = match forces.len() {
+        0 => orientations - 1,
+        forces => forces.saturating_mul(orientations),
+    };
+    let paths = if search.automatic {
+        search.max_paths
+    } else {
+        openings.min(search.max_paths)
+    };
+    let search_seconds = path_seconds * paths as f64 / workers as f64;
     let atoms = system.atomic_numbers.len();
     if common.json {
-        let target_atoms: Vec<usize> = target_atoms.iter().map(|atom| atom + 1).collect();
+        let from_1 = |atoms: &[usize]| atoms.iter().map(|atom| atom + 1).collect::<Vec<_>>();
         return output::line(json!({
             "atoms": atoms,
-            "target_atoms": target_atoms,
+            "target_atoms": from_1(&target_atoms),
+            "frozen_atoms": from_1(&frozen_atoms),
+            "atoms_by_file": atoms_by_file.iter().map(|it| from_1(it)).collect::<Vec<_>>(),
+            "orientations": orientations,
+            "forces": forces.len(),
             "charge": system.charge,
             "multiplicity": system.multiplicity,
             "method": calculator.method(),
@@ -72,12 +89,33 @@ pub fn run(common: &Common) -> Result<()> {
             "estimated_seconds": search_seconds,
         }));
     }
+    let frozen = match frozen_atoms.len() {
+        0 => String::new(),
+        count => format!(" and {count} frozen"),
+    };
+    let mut start = String::new();
+    if atoms_by_file.len() > 1 {
+        let range = |atoms: &Vec<usize>| match atoms.as_slice() {
+            [first, .., last] => format!("{}-{}", first + 1, last + 1),
+            _ => (atoms[0] + 1).to_string(),
+        };
+        let ranges: Vec<_> = atoms_by_file.iter().map(range).collect();
+        start += &format!("Files       atoms {}\n", ranges.join(", "));
+    }
+    if openings > 0 {
+        let forces = output::counted(forces.len(), "named force");
+        start += &format!(
+            "Start       {}, {forces}\n",
+            output::counted(orientations, "orientation")
+        );
+    }
     output::line(format!(
-        "System      {atoms} atoms, {} of them targets; charge {}, multiplicity {}\n\
+        "System      {atoms} atoms, {} of them targets{frozen}; charge {}, multiplicity {}\n\
+         {start}\
          Calculator  {}\n\
          Energy      {:.8} hartree\n\
          Gradient    {} on one core, and {} restarted from a nearby geometry\n\
-         Estimate    {} for {} paths on {}, at {GRADIENTS_PER_PATH} restarted gradients a path",
+         Estimate    {} for {paths} paths on {}, at {GRADIENTS_PER_PATH} restarted gradients a path",
         target_atoms.len(),
         system.charge,
         system.multiplicity,
@@ -86,7 +124,6 @@ pub fn run(common: &Common) -> Result<()> {
         output::duration(gradient_seconds),
         output::duration(restarted_seconds),
         output::duration(search_seconds),
-        search.max_paths,
         output::counted(workers, "core"),
     ))
 }

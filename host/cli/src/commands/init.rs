@@ -7,9 +7,8 @@ use toml::Value;
 
 use crate::args::Common;
 use crate::catalog::DEFAULT_CALCULATOR;
-use crate::config::only_frame;
 use crate::failure::{Failure, Result};
-use crate::input::TextFile;
+use crate::input::{TextFile, only_frame};
 use crate::output;
 
 macro_rules! shipped {
@@ -22,18 +21,34 @@ macro_rules! shipped {
 type Shipped = (&'static str, &'static str);
 
 /// Each example's name and files, the config first.
-const EXAMPLES: [(&str, [Shipped; 2]); 3] = [
+const EXAMPLES: [(&str, &[Shipped]); 5] = [
     (
         "wilkinson",
-        [shipped!("wilkinson.toml"), shipped!("wilkinson.xyz")],
+        &[shipped!("wilkinson.toml"), shipped!("wilkinson.xyz")],
     ),
     (
         "claisen",
-        [shipped!("claisen.toml"), shipped!("allyl_vinyl_ether.xyz")],
+        &[shipped!("claisen.toml"), shipped!("allyl_vinyl_ether.xyz")],
     ),
     (
         "formaldehyde",
-        [shipped!("formaldehyde.toml"), shipped!("formaldehyde.xyz")],
+        &[shipped!("formaldehyde.toml"), shipped!("formaldehyde.xyz")],
+    ),
+    (
+        "diels_alder",
+        &[
+            shipped!("diels_alder.toml"),
+            shipped!("butadiene.xyz"),
+            shipped!("ethylene.xyz"),
+        ],
+    ),
+    (
+        "sn2",
+        &[
+            shipped!("sn2.toml"),
+            shipped!("bromomethane.xyz"),
+            shipped!("chloride.xyz"),
+        ],
     ),
 ];
 
@@ -56,7 +71,7 @@ pub fn run(args: &Args, common: &Common) -> Result<()> {
         None => EXAMPLES
             .iter()
             .filter(|(name, _)| Some(*name) == args.example.as_deref())
-            .flat_map(|(_, files)| files.map(|(name, text)| (name.into(), text.into())))
+            .flat_map(|(_, files)| files.iter().map(|&(name, text)| (name.into(), text.into())))
             .collect(),
     };
     let would_be_lost = |(path, text): &&(PathBuf, String)| {

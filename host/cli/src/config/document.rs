@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toml::de::DeTable;
+use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use crate::args::Common;
@@ -50,7 +50,8 @@ impl Document {
         Ok(document)
     }
 
-    /// The flag or line that gave this key; for an absent key, the nearest table around it.
+    /// The flag or line that gave this key; for an absent key, the nearest table around it. The
+    /// key of a list's item is its index.
     pub fn place(&self, keys: &[&str]) -> Place {
         (1..=keys.len())
             .rev()
@@ -73,12 +74,21 @@ impl Document {
 
     fn line(&self, keys: &[&str]) -> Option<Place> {
         let file = self.file.as_ref()?;
-        let root = DeTable::parse(&file.text).ok()?;
-        let (last, tables) = keys.split_last()?;
-        let table = tables.iter().try_fold(root.get_ref(), |table, key| {
-            table.get(*key)?.get_ref().as_table()
+        let root = DeValue::Table(DeTable::parse(&file.text).ok()?.into_inner());
+        let (start, _) = keys.iter().try_fold((0, &root), |(_, parent), key| {
+            let (span, value) = match parent.as_array() {
+                Some(list) => {
+                    let item = list.get(key.parse::<usize>().ok()?)?;
+                    (item.span(), item)
+                }
+                None => {
+                    let (name, value) = parent.as_table()?.get_key_value(*key)?;
+                    (name.span(), value)
+                }
+            };
+            Some((span.start, value.get_ref()))
         })?;
-        Some(file.line_of_byte(table.get_key_value(*last)?.0.span().start))
+        Some(file.line_of_byte(start))
     }
 
     fn set(&mut self, dotted_key: &str, value: Value, flag: String) -> Result<()> {

@@ -29,6 +29,9 @@ pub struct SearchConfig {
     /// In kelvin.
     pub thermal_temperature: f64,
     pub window: usize,
+    /// None leaves it to the number of geometry files.
+    pub orientations: Option<usize>,
+    pub automatic: bool,
     pub relax_paths: bool,
     pub scorer: Scorer,
 }
@@ -57,6 +60,8 @@ impl SearchConfig {
                 .get("thermal_temperature", |it| TEMPERATURE.positive(&text(it)))?
                 .unwrap_or(5000.0),
             window: section.get("window", count)?.unwrap_or(32),
+            orientations: section.get("orientations", count)?,
+            automatic: section.get("automatic", flag)?.unwrap_or(true),
             relax_paths: section.get("relax_paths", flag)?.unwrap_or(true),
             scorer: section
                 .get("scorer", |it| choice(&text(it), &scorers))?
@@ -65,7 +70,7 @@ impl SearchConfig {
     }
 }
 
-fn gamma(value: &Value) -> Result<f64> {
+pub(super) fn gamma(value: &Value) -> Result<f64> {
     let gamma = ENERGY.positive(&text(value))?;
     if gamma > kj_mol(MAX_GAMMA_KJ_MOL) {
         let fix = format!("check the unit, and give at most {MAX_GAMMA_KJ_MOL} kJ/mol");

@@ -24,10 +24,10 @@ pub struct Settings {
     pub kinetics: KineticsConfig,
     frozen_atoms: Option<Located<Value>>,
     target_atoms: Option<Located<Value>>,
-    geometry: Option<Located<String>>,
+    geometry: Option<Vec<String>>,
     calculator: Option<String>,
     plugins: BTreeMap<String, Table>,
-    document: Document,
+    pub(super) document: Document,
 }
 
 impl Settings {
@@ -39,7 +39,7 @@ impl Settings {
     pub fn read_over(common: &Common, kinetics: KineticsConfig) -> Result<Self> {
         let document = Document::read(common)?;
         let mut system = Section::new(&document, "system")?;
-        let geometry = system.located("geometry", value::string)?;
+        let geometry = system.get("geometry", file_names)?;
         let electrons = Electrons {
             charge: system.located("charge", value::integer)?,
             multiplicity: system.located("multiplicity", value::integer)?,
@@ -48,6 +48,10 @@ impl Settings {
         let mut search_section = Section::new(&document, "search")?;
         let calculator = search_section.get("calculator", value::string)?;
         let target_atoms = search_section.located("target_atoms", |it| Ok(it.clone()))?;
+        // These two are read once the atoms are known.
+        for key in ["fragments", "forces"] {
+            search_section.get(key, |_| Ok(()))?;
+        }
         let search = SearchConfig::read(&mut search_section)?;
         let mut kinetics_section = Section::new(&document, "kinetics")?;
         let kinetics = KineticsConfig::read(&mut kinetics_section, kinetics)?;
@@ -104,16 +108,22 @@ impl Settings {
             .at(place.clone()))
     }
 
-    pub(super) fn geometry_file(&self) -> Result<TextFile> {
+    pub(super) fn geometry_files(&self) -> Result<Vec<TextFile>> {
         let Some(geometry) = &self.geometry else {
             return Err(Failure::new("no geometry is given")
                 .fix("use --config with a file that has geometry = \"FILE.xyz\" under [system]")
                 .at(self.document.place(&["system"])));
         };
-        TextFile::read(&self.document.folder.join(&geometry.value)).map_err(|failure| {
-            let fix = "correct the path, which is relative to the config file";
-            failure.fix(fix).at(geometry.place.clone())
-        })
+        let read = |(index, name): (usize, &String)| {
+            TextFile::read(&self.document.folder.join(name)).map_err(|failure| {
+                let place = self
+                    .document
+                    .place(&["system", "geometry", &index.to_string()]);
+                let fix = "correct the path, which is relative to the config file";
+                failure.fix(fix).at(place)
+            })
+        };
+        geometry.iter().enumerate().map(read).collect()
     }
 
     /// Loads the plugins, and starts the calculator once so that it can object to its settings.
@@ -176,6 +186,13 @@ impl Settings {
             .find(|key| message.contains(&format!("`{key}`")));
         self.document
             .place(&[PLUGINS, name, key.map_or("use", |it| it)])
+    }
+}
+
+fn file_names(list: &Value) -> Result<Vec<String>> {
+    match value::items(list) {
+        [] => Err(Failure::new("the list is empty").fix("name a file for each molecule")),
+        names => names.iter().map(value::string).collect(),
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod comment;
 pub mod quantity;
+mod reactants;
 mod text;
 pub mod xyz;
 
+pub use reactants::{Reactants, only_frame};
 pub use text::TextFile;
