@@ -12,7 +12,7 @@ use nalgebra::DMatrix;
 use crate::factor::Factor;
 use crate::learner::Learner;
 use crate::minimize::NOISE;
-use crate::saddle::{Saddle, knob};
+use crate::saddle::Saddle;
 use crate::spectrum::{Corrected, Vector};
 use crate::surface::{Point, Surface};
 use crate::vector::{clear_atoms, dot, scaled};
@@ -21,19 +21,23 @@ use crate::vector::{clear_atoms, dot, scaled};
 const DRAG: f64 = 1e-4;
 /// The most gradients that one side may take.
 const STEP_LIMIT: usize = 200;
-/// The shortest step, as a [`crate::chart::Chart::size`].
+/// Steps that the Hessian is learned from.
+const REMEMBERED: usize = 5;
+/// Lengths, as a [`crate::chart::Chart::size`]: of the first, the shortest and the longest step, and
+/// of how far one step should stray from the path.
+const FIRST: f64 = 0.1;
 const SHORTEST: f64 = 0.02;
+const LONGEST: f64 = 0.7;
+const STRAYING: f64 = 0.025;
+/// The path ends when the bottom of the basin is within this size and this many hartree.
+const BOTTOM_DISTANCE: f64 = 0.3;
+const BOTTOM_DEPTH: f64 = 2e-4;
 
 /// The mass-weighted steepest-descent path from the saddle down one side (`sign` is +1 along its
 /// mode, or −1), the saddle first, until it is safely within one basin; the caller finishes with a
 /// [`crate::Minimizer`]. Neighbouring points are at most an optimiser step apart.
 pub fn irc(surface: &mut dyn Surface, saddle: &Saddle, sign: f64) -> Result<Vec<Point>> {
-    let mut learner = Learner::new(
-        surface,
-        saddle.point.clone(),
-        DRAG,
-        knob("IMEM", 8.0) as usize,
-    );
+    let mut learner = Learner::new(surface, saddle.point.clone(), DRAG, REMEMBERED);
     let mut path = vec![saddle.point.clone()];
     if !leave_saddle(surface, &mut learner, scaled(&saddle.mode, sign))? {
         return Ok(path);
@@ -44,7 +48,7 @@ pub fn irc(surface: &mut dyn Surface, saddle: &Saddle, sign: f64) -> Result<Vec<
         .iter()
         .flat_map(|&it| [mass(it); 3]);
     let masses = Vector::from_vec(masses.collect());
-    let (mut stride, mut interval) = (knob("I1", 0.15), masses.min());
+    let (mut stride, mut interval) = (1.5 * FIRST, masses.min());
     let mut is_convex = false;
     for _ in 0..STEP_LIMIT {
         let Some(learned) = learner.hessian() else {
@@ -64,17 +68,9 @@ pub fn irc(surface: &mut dyn Surface, saddle: &Saddle, sign: f64) -> Result<Vec<
 
         let change = Vector::from_vec(learner.chart.cartesian_gradient(&trial.secant[1]));
         let error = flow.size(&leg.yielding(&change - &flow.hessian * &leg.step, surface.frozen()));
-        let allowed = knob("IERR", 0.04);
-        stride =
-            (size * (allowed / error).sqrt().clamp(0.4, 1.8)).clamp(SHORTEST, knob("IMAX", 0.7));
+        stride = (size * (STRAYING / error).sqrt().clamp(0.4, 1.8)).clamp(SHORTEST, LONGEST);
         let has_fallen = trial.point.energy < learner.point.energy + NOISE;
-        if knob("V", 0.0) > 0.0 {
-            eprintln!(
-                "irc E {:.6} size {size:.3} err {error:.3} t {interval:.1} {has_fallen}",
-                trial.point.energy
-            );
-        }
-        if has_fallen && (error < 4.0 * allowed || size < 2.0 * SHORTEST) {
+        if has_fallen && (error < 4.0 * STRAYING || size < 2.0 * SHORTEST) {
             is_convex = change.dot(&leg.step) > 0.0;
             learner.accept(trial);
             path.push(learner.point.clone());
@@ -104,7 +100,7 @@ fn leave_saddle(
         &learner.chart.internal_gradient(&learner.point.gradient),
         &along,
     );
-    let mut size = knob("I0", 0.1);
+    let mut size = FIRST;
     for tries_left in (0..3).rev() {
         let trial = learner.try_step(surface, &scaled(&along, size), Precision::Normal)?;
         let bend = dot(&trial.secant[1], &along);
@@ -129,8 +125,10 @@ fn is_near_bottom(learner: &Learner, learned: &Corrected, top: f64) -> bool {
     let size = learner
         .chart
         .size(&learner.internal_step(&(&learned.basis * newton)));
-    size < knob("ISTOP", 0.3)
-        && gain < (0.1 * (top - learner.point.energy)).min(knob("IGAIN", 2e-4))
+    // The model Hessian alone must agree, since one poor update can make the learned one too stiff.
+    size < BOTTOM_DISTANCE
+        && 0.5 * gradient.norm_squared() < 0.5 * BOTTOM_DEPTH
+        && gain < BOTTOM_DEPTH.min(0.1 * (top - learner.point.energy))
 }
 
 /// The descent on the quadratic model, in Cartesians.

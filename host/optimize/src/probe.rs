@@ -5,13 +5,14 @@ use afirhost_sdk::{Precision, Result};
 use nalgebra::DMatrix;
 
 use crate::learner::{Learner, Secant};
-use crate::saddle::knob;
 use crate::spectrum::{Spectrum, Vector, new_direction};
 use crate::surface::Surface;
-use crate::vector::{add_scaled, scaled};
+use crate::vector::{add_scaled, clear_atoms, scaled};
 
 /// The [`crate::chart::Chart::size`] of a finite difference.
 const PROBE_SIZE: f64 = 0.03;
+/// The scaled curvature at which the ordinary vibrations begin.
+const ORDINARY: f64 = 0.5;
 
 /// A direction of unit length and its measured curvature, both scaled.
 pub(crate) struct Mode {
@@ -19,11 +20,9 @@ pub(crate) struct Mode {
     pub(crate) curvature: f64,
 }
 
-/// What to look for, and how hard.
+/// How hard to look for the mode.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
-    /// Whether to prefer the unstable mode that is most like the first guess to the lowest.
-    pub(crate) guided: bool,
     /// The residual at which an unstable mode is known well enough, relative to its distance from
     /// the ordinary vibrations: about the error of its direction in radians.
     pub(crate) tolerance: f64,
@@ -36,21 +35,20 @@ pub(crate) fn irregular_direction(learner: &Learner) -> Vector {
     let mut values: Vec<f64> = (1..=size)
         .map(|index| ((index * index) as f64).sin())
         .collect();
-    crate::vector::clear_atoms(&mut values, &learner.chart.model.frozen);
+    clear_atoms(&mut values, &learner.chart.model.frozen);
     values.into()
 }
 
-/// Improves `guess` toward the unstable mode, at right angles to `apart_from`, and teaches the
-/// learner all that was measured. There is no mode if the guess moves nothing.
+/// Improves `guess` toward the lowest mode, or if `guided` toward the unstable one that is most like
+/// it, and teaches the learner all that was measured. There is no mode if the guess moves nothing.
 pub(crate) fn probe(
     surface: &mut dyn Surface,
     learner: &mut Learner,
     guess: Vector,
-    apart_from: Option<&Vector>,
+    guided: bool,
     effort: Effort,
 ) -> Result<Option<Mode>> {
-    let mut excluded = learner.rigid_motions();
-    excluded.extend(apart_from.cloned());
+    let excluded = learner.rigid_motions();
     let (mut directions, mut changes) = (Vec::<Vector>::new(), Vec::new());
     let mut secants: Vec<Secant> = Vec::new();
     let mut found = None;
@@ -79,7 +77,7 @@ pub(crate) fn probe(
         let projected = steps.tr_mul(&responses);
         let unit = DMatrix::identity(secants.len(), secants.len());
         let ritz = Spectrum::of((&projected + projected.transpose()) * 0.5, &unit);
-        let best = ritz.unstable(effort.guided.then(|| unit.column(0).into_owned()).as_ref());
+        let best = ritz.unstable(guided.then(|| unit.column(0).into_owned()).as_ref());
         let (direction, curvature) = (&steps * ritz.modes.column(best), ritz.curvatures[best]);
         next = responses * ritz.modes.column(best) - &direction * curvature;
         found = Some((
@@ -90,7 +88,7 @@ pub(crate) fn probe(
             ritz,
             best,
         ));
-        if curvature < 0.0 && next.norm() < effort.tolerance * (knob("GAP", 0.5) - curvature) {
+        if curvature < 0.0 && next.norm() < effort.tolerance * (ORDINARY - curvature) {
             break;
         }
     }

@@ -3,19 +3,63 @@
 use afirhost_sdk::{Precision, Result};
 
 use crate::learner::Learner;
+use crate::minimize::NOISE;
 use crate::probe::{Effort, irregular_direction, probe};
 use crate::spectrum::{Spectrum, Vector};
 use crate::surface::{Point, Surface};
 use crate::vector::{clear_atoms, dot, largest_force, largest_shift, scaled};
 
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    K.iter().find(|it| it.0 == name).map_or(default, |it| it.1)
+/// What differs between a search along a given direction and one without.
+struct Manner {
+    guided: bool,
+    /// See [`Learner::new`].
+    drag: f64,
+    remembered: usize,
+    first_trust: f64,
+    /// The search gives up when so many measurements in a row find no negative curvature.
+    patience: usize,
 }
+
+/// The start is near the saddle, so the search keeps close, and holds spectators back.
+const GUIDED: Manner = Manner {
+    guided: true,
+    drag: 1e-3,
+    remembered: 14,
+    first_trust: 0.3,
+    patience: 5,
+};
+const UNGUIDED: Manner = Manner {
+    guided: false,
+    drag: 3e-4,
+    remembered: 24,
+    first_trust: 0.5,
+    patience: usize::MAX,
+};
+
+/// Measurements of the mode: at the start, when it is lost, and to confirm the result.
+const FIRST: Effort = Effort {
+    tolerance: 0.3,
+    most_probes: 8,
+};
+const AGAIN: Effort = Effort {
+    tolerance: 0.3,
+    most_probes: 4,
+};
+const LAST: Effort = Effort {
+    tolerance: 0.5,
+    most_probes: 4,
+};
+/// A measurement holds until an atom has moved this many bohr.
+const STILL_MEASURED: f64 = 0.05;
+/// The mode is lost if it keeps less than this overlap with itself over one step.
+const SAME_MODE: f64 = 0.5;
+/// Steps between measurements, while these find no negative curvature.
+const BLIND_STEPS: usize = 3;
+/// The least scaled curvature that a step assumes of any mode.
+const SOFTEST: f64 = 0.02;
+/// The climb that is left at convergence is at most this multiple of the squared force limit, in
+/// bohr²/hartree. Without it a flat saddle would pass far from its top.
+const LEFT_TO_CLIMB: f64 = 30.0;
 
 /// Where a saddle search ended.
 #[derive(Clone, Debug)]
@@ -32,7 +76,8 @@ pub struct Saddle {
 /// such as a path's tangent, or else to the one along the lowest mode.
 ///
 /// `force` limits the largest gradient component, in hartree/bohr. `step_limit` counts steps; the
-/// finite differences that measure the mode come on top of them.
+/// finite differences that measure the mode come on top of them. A search along a direction gives
+/// up early if it finds no negative curvature.
 pub fn find_saddle(
     surface: &mut dyn Surface,
     start: Point,
@@ -40,34 +85,34 @@ pub fn find_saddle(
     force: f64,
     step_limit: usize,
 ) -> Result<Saddle> {
-    let mut learner = Learner::new(
-        surface,
-        start,
-        knob("DRAG", 3e-4),
-        knob("MEM", 24.0) as usize,
-    );
-    let given = direction.map(|direction| {
+    let direction = direction.map(|direction| {
         let mut direction = direction.to_vec();
         clear_atoms(&mut direction, surface.frozen());
-        learner.scaled_step(&learner.chart.internal_step(&direction))
+        direction
     });
-    let given = given.and_then(|it| it.try_normalize(0.0));
-    let guided = given.is_some();
-    let guess = given.unwrap_or_else(|| {
-        let unit = |vector: Vector| vector.try_normalize(0.0).unwrap_or(vector);
-        unit(learner.gradient()) + unit(irregular_direction(&learner)) * knob("RND", 0.3)
-    });
-    learner.heading = learner.internal_step(&guess);
+    let direction = direction.filter(|it| dot(it, it) > 0.0);
+    let manner = if direction.is_some() {
+        GUIDED
+    } else {
+        UNGUIDED
+    };
+    let mut learner = Learner::new(surface, start, manner.drag, manner.remembered);
+    learner.heading = match &direction {
+        Some(direction) => learner.chart.internal_step(direction),
+        None => {
+            // The gradient alone would keep the guess within the structure's symmetry.
+            let unit = |vector: Vector| vector.try_normalize(0.0).unwrap_or(vector);
+            let guess = unit(learner.gradient()) + unit(irregular_direction(&learner)) * 0.3;
+            learner.internal_step(&guess)
+        }
+    };
     let mut climb = Climb {
         learner,
-        guided,
-        trust: if guided {
-            knob("TG", 0.3)
-        } else {
-            knob("T0", 0.5)
-        },
+        trust: manner.first_trust,
+        manner,
         measured_at: Vec::new(),
-        is_unstable: false,
+        steps_since_measured: 0,
+        misses: 0,
     };
     let converged = climb.run(surface, force, step_limit)?;
     let Learner {
@@ -77,8 +122,8 @@ pub fn find_saddle(
         ..
     } = climb.learner;
     let mode = chart.cartesian_step(&heading);
-    let side = direction.map_or(1.0, |direction| {
-        dot(&chart.strain(&chart.internal_step(direction)), &heading)
+    let side = direction.map_or(1.0, |it| {
+        dot(&chart.strain(&chart.internal_step(&it)), &heading)
     });
     let length = dot(&mode, &mode).sqrt().max(f64::MIN_POSITIVE);
     Ok(Saddle {
@@ -91,12 +136,13 @@ pub fn find_saddle(
 /// A search in progress. The learner's heading is the mode that is followed.
 struct Climb {
     learner: Learner,
-    guided: bool,
+    manner: Manner,
     /// The [`crate::chart::Chart::size`] of step that recent experience supports.
     trust: f64,
-    /// Where the mode was last measured, and whether its curvature was negative.
     measured_at: Vec<f64>,
-    is_unstable: bool,
+    steps_since_measured: usize,
+    /// How many of the latest measurements found no negative curvature.
+    misses: usize,
 }
 
 impl Climb {
@@ -104,102 +150,106 @@ impl Climb {
         self.learner.scaled_step(&self.learner.heading)
     }
 
-    /// Measures the mode here, starting from the present guess.
-    fn measure(
-        &mut self,
-        surface: &mut dyn Surface,
-        tolerance: f64,
-        most_probes: usize,
-    ) -> Result<()> {
-        let effort = Effort {
-            guided: self.guided,
-            tolerance,
-            most_probes,
-        };
+    fn is_unstable(&self) -> bool {
+        self.misses == 0
+    }
+
+    /// Measures the mode here, starting from the heading.
+    fn measure(&mut self, surface: &mut dyn Surface, effort: Effort) -> Result<()> {
         let guess = self.heading();
-        let mode = probe(surface, &mut self.learner, guess, None, effort)?;
+        let mode = probe(
+            surface,
+            &mut self.learner,
+            guess,
+            self.manner.guided,
+            effort,
+        )?;
         self.measured_at.clone_from(&self.learner.point.positions);
-        self.is_unstable = mode.as_ref().is_some_and(|mode| mode.curvature < 0.0);
+        self.steps_since_measured = 0;
+        self.misses += 1;
         if let Some(mode) = mode {
-            if knob("V", 0.0) > 0.0 {
-                eprintln!("  probe {:.3}", mode.curvature);
-            }
             self.learner.heading = self.learner.internal_step(&mode.direction);
+            if mode.curvature < 0.0 {
+                self.misses = 0;
+            }
         }
         Ok(())
     }
 
     fn run(&mut self, surface: &mut dyn Surface, force: f64, step_limit: usize) -> Result<bool> {
-        self.measure(surface, knob("TOL", 0.3), knob("P0", 8.0) as usize)?;
-        let (mut steps, mut steps_since_measured) = (0, 0);
-        loop {
+        self.measure(surface, FIRST)?;
+        let mut steps = 0;
+        while self.misses < self.manner.patience {
             let Some(hessian) = self.learner.hessian() else {
-                return Ok(false);
+                break;
             };
             let spectrum = Spectrum::of(hessian.matrix, &hessian.basis);
-            let followed = spectrum.unstable(
-                (self.guided || (self.is_unstable && knob("FOL", 1.0) > 0.0))
-                    .then(|| self.heading())
-                    .as_ref(),
+            let heading = self.heading().normalize();
+            let followed =
+                spectrum.unstable((self.manner.guided || self.is_unstable()).then_some(&heading));
+            let (mode, curvature) = (
+                spectrum.modes.column(followed),
+                spectrum.curvatures[followed],
             );
-            let slopes = spectrum.modes.tr_mul(&self.learner.gradient());
-            let curvature = spectrum.curvatures[followed];
-            let mode = spectrum.modes.column(followed).into_owned();
-            let turned = mode.dot(&self.heading().normalize());
-            let lost = curvature >= 0.0 || turned.abs() < knob("TURN", 0.5);
-            if lost
-                && steps_since_measured
-                    >= if self.is_unstable {
-                        1
-                    } else {
-                        knob("EVERY", 3.0) as usize
-                    }
-            {
-                self.measure(surface, knob("TOL", 0.3), knob("P1", 4.0) as usize)?;
-                steps_since_measured = 0;
+            let overlap = mode.dot(&heading);
+            let is_lost = curvature >= 0.0 || overlap.abs() < SAME_MODE;
+            let pause = if self.is_unstable() { 1 } else { BLIND_STEPS };
+            if is_lost && self.steps_since_measured >= pause {
+                self.measure(surface, AGAIN)?;
                 continue;
             }
-            self.learner.heading = self.learner.internal_step(&(mode * turned.signum()));
+            self.learner.heading = self.learner.internal_step(&(mode * overlap.signum()));
 
-            let largest = largest_force(&self.learner.point.gradient, surface.frozen());
-            let left_to_climb = 0.5 * slopes[followed].powi(2) / curvature.abs();
-            if largest < force && left_to_climb < knob("CLIMB", 30.0) * force * force {
-                if self.is_unstable
-                    && largest_shift(&self.measured_at, &self.learner.point.positions)
-                        < knob("NEAR", 0.05)
+            let slopes = spectrum.modes.tr_mul(&self.learner.gradient());
+            let Point {
+                positions,
+                gradient,
+                ..
+            } = &self.learner.point;
+            if largest_force(gradient, surface.frozen()) < force
+                && 0.5 * slopes[followed].powi(2) < LEFT_TO_CLIMB * force * force * curvature.abs()
+            {
+                if self.is_unstable()
+                    && largest_shift(&self.measured_at, positions) < STILL_MEASURED
                 {
                     return Ok(true);
                 }
-                if steps_since_measured > 0 {
-                    self.measure(surface, knob("TOLF", 0.5), 4)?;
-                    steps_since_measured = 0;
-                    if self.is_unstable {
+                if self.steps_since_measured > 0 {
+                    self.measure(surface, LAST)?;
+                    if self.is_unstable() {
                         return Ok(true);
                     }
                     continue;
                 }
             }
             if steps == step_limit {
-                return Ok(false);
+                break;
             }
             steps += 1;
-            steps_since_measured += 1;
-            if knob("V", 0.0) > 0.0 {
-                eprintln!(
-                    "{steps} E {:.6} f {largest:.5} c {curvature:.3} neg {} slope {:.4} g {:.4} turn {turned:.2} trust {:.2}",
-                    self.learner.point.energy,
-                    spectrum.curvatures.iter().filter(|it| **it < 0.0).count(),
-                    slopes[followed],
-                    slopes.norm(),
-                    self.trust
-                );
-            }
+            self.steps_since_measured += 1;
             self.step(surface, &spectrum, &slopes, followed)?;
+        }
+        Ok(false)
+    }
+
+    /// How far to go along each mode: the Newton step with every curvature made positive and
+    /// shifted until the step is trusted, uphill along the followed mode.
+    fn amounts(&self, spectrum: &Spectrum, slopes: &Vector, followed: usize) -> Vector {
+        let mut shift = 0.0;
+        loop {
+            let curvatures = spectrum.curvatures.map(|it| it.abs().max(SOFTEST) + shift);
+            let mut amounts = -slopes.component_div(&curvatures);
+            amounts[followed] *= -1.0;
+            let step = self.learner.internal_step(&(&spectrum.modes * &amounts));
+            let size = self.learner.chart.size(&step);
+            if size.is_nan() || size < 1.3 * self.trust {
+                return amounts * (self.trust / size).min(1.0);
+            }
+            shift = (1.5 * shift).max(SOFTEST);
         }
     }
 
-    /// Takes the Newton step on the surface with the followed mode turned upside down, with every
-    /// curvature made positive and shifted until the step is trusted.
+    /// Tries one step, and trusts the model as far as it foresaw the energy and the gradient.
     fn step(
         &mut self,
         surface: &mut dyn Surface,
@@ -207,43 +257,26 @@ impl Climb {
         slopes: &Vector,
         followed: usize,
     ) -> Result<()> {
-        let soft = knob("SOFT", 0.02);
-        let amounts_at = |shift: f64| {
-            Vector::from_fn(slopes.len(), |mode, _| {
-                let sign = if mode == followed { -1.0 } else { 1.0 };
-                let curvature = sign * spectrum.curvatures[mode];
-                -sign * slopes[mode]
-                    / (curvature.max(-knob("NEG", 1.0) * curvature).max(soft) + shift)
-            })
-        };
-        let mut shift = 0.0;
-        let (amounts, step, size) = loop {
-            let amounts = amounts_at(shift);
-            let step = self.learner.internal_step(&(&spectrum.modes * &amounts));
-            let size = self.learner.chart.size(&step);
-            if size.is_nan() || size < 1.3 * self.trust {
-                let fraction = (self.trust / size).min(1.0);
-                break (amounts * fraction, scaled(&step, fraction), size * fraction);
-            }
-            shift = (1.5 * shift).max(soft);
-        };
+        let amounts = self.amounts(spectrum, slopes, followed);
+        let step = self.learner.internal_step(&(&spectrum.modes * &amounts));
+        let size = self.learner.chart.size(&step);
         let trial = self.learner.try_step(surface, &step, Precision::Normal)?;
-        let expected =
+
+        // Rises and falls along different modes may cancel, so the energy's error is set against both.
+        let rises =
             amounts.component_mul(&(slopes + spectrum.curvatures.component_mul(&amounts) * 0.5));
-        let miss = (trial.point.energy - self.learner.point.energy - expected.sum()).abs()
-            / (expected.abs().sum() + 1e-6);
-        if miss > knob("BAD", 0.7) {
-            self.trust = (knob("SHRINK", 0.6) * size)
-                .max(0.5 * self.trust)
-                .min(self.trust)
-                .max(0.03);
-        } else if miss < knob("GOOD", 0.3) {
-            self.trust = self
-                .trust
-                .max(knob("GROW", 1.5) * size)
-                .min(knob("TMAX", 1.0));
+        let rise = trial.point.energy - self.learner.point.energy;
+        let energy_error = (rise - rises.sum()).abs() / (rises.abs().sum() + NOISE);
+        let [taken, change] = self.learner.scaled_secant(&trial.secant);
+        let expected = spectrum.times(&taken);
+        let scale = slopes.norm().max(expected.norm()).max(taken.norm());
+        let error = energy_error.max(0.7 * (change - expected).norm() / scale);
+        if error > 0.7 {
+            self.trust = (0.6 * size).clamp(0.5 * self.trust, self.trust).max(0.03);
+        } else if error < 0.3 {
+            self.trust = self.trust.max(1.5 * size).min(1.0);
         }
-        if miss > knob("REJ", 3.0) && size > 0.05 {
+        if error > 3.0 && size > 0.05 {
             self.trust = self.trust.min(0.5 * size);
             self.learner.learn(trial.secant);
         } else {

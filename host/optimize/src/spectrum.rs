@@ -36,6 +36,12 @@ impl Spectrum {
         }
     }
 
+    /// The Hessian times a step, with a curvature of 1 outside the modes.
+    pub(crate) fn times(&self, step: &Vector) -> Vector {
+        let excess = self.curvatures.add_scalar(-1.0);
+        step + &self.modes * self.modes.tr_mul(step).component_mul(&excess)
+    }
+
     /// Of the modes with negative curvature the one that is most like `guide`, or else the lowest.
     pub(crate) fn unstable(&self, guide: Option<&Vector>) -> usize {
         let lowest = self.curvatures.imin();
@@ -60,7 +66,8 @@ pub(crate) struct Corrected {
 impl Corrected {
     /// Learns from steps s and changes y of the gradient, the oldest first, by the TS-BFGS update
     /// (Anglada and Bofill, J. Comput. Chem. 1998, 19, 349), which allows negative curvature:
-    /// H += j uᵀ + u jᵀ − (jᵀs) u uᵀ, with j = y − H s and u ∝ (yᵀs) y + (sᵀ|H|s) |H| s.
+    /// H += j uᵀ + u jᵀ − (jᵀs) u uᵀ, with j = y − H s and u ∝ (yᵀs) y + (sᵀs) s, scaled to uᵀs = 1.
+    /// The unit matrix stands in for their |H|, which saves a diagonalisation for each update.
     ///
     /// The subspace takes in `gradient` and leaves out the orthonormal vectors `excluded`. There is
     /// none if nothing else is left.
@@ -82,38 +89,8 @@ impl Corrected {
         let mut matrix = DMatrix::identity(basis.ncols(), basis.ncols());
         for secant in secants {
             let [step, change] = secant.each_ref().map(|vector| basis.tr_mul(vector));
-            let expected = &matrix * &step;
-            let surprise = &change - &expected;
-            let k = crate::saddle::knob("U", 0.0);
-            let mut weight = if k == 0.0 {
-                &change * change.dot(&step) + &step * step.norm_squared()
-            } else if k == 1.0 {
-                &change * change.dot(&step)
-                    + &expected * expected.dot(&step)
-                    + &step * (crate::saddle::knob("UW", 0.1) * step.norm_squared())
-            } else if k == 2.0 {
-                let c = surprise.dot(&step);
-                let phi = c * c / (surprise.norm_squared() * step.norm_squared() + 1e-300);
-                matrix.ger(
-                    c / (surprise.norm_squared() * step.norm_squared() + 1e-300),
-                    &surprise,
-                    &surprise,
-                    1.0,
-                );
-                let u = &step / step.norm_squared();
-                let j = &surprise * (1.0 - phi);
-                matrix.ger(1.0, &j, &u, 1.0);
-                matrix.ger(1.0, &u, &j, 1.0);
-                matrix.ger(-j.dot(&step), &u, &u, 1.0);
-                continue;
-            } else {
-                let e = matrix.clone().symmetric_eigen();
-                let a = &e.eigenvectors
-                    * e.eigenvectors
-                        .tr_mul(&step)
-                        .component_mul(&e.eigenvalues.abs());
-                &change * change.dot(&step) + &a * a.dot(&step)
-            };
+            let surprise = &change - &matrix * &step;
+            let mut weight = &change * change.dot(&step) + &step * step.norm_squared();
             let along = weight.dot(&step);
             if along > 0.0 {
                 weight /= along;
