@@ -9,14 +9,14 @@ use crate::minima::{CONVERGED, Likeness, Minima, converge};
 use crate::prover::{Prover, attempted};
 
 /// The noise of the first path, in bohr: see [`crate::geodesic::Geodesic::images`].
-const NOISE: f64 = 0.3;
+const NOISE: f64 = 0.6;
 /// Unless a number is asked for, this many paths are tried at most.
 const MOST_ATTEMPTS: usize = 4;
 
 /// How hard to look for a route.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    /// How many different first paths to try. `None` stops at the first that gives a proven route.
+    /// How many different first paths to try. `None` stops at the first proven route.
     pub attempts: Option<usize>,
     /// No new work is begun after this many gradients.
     pub gradients: usize,
@@ -43,14 +43,13 @@ pub fn connect(surface: &mut dyn Surface, ends: [&[f64]; 2], effort: Effort) -> 
         prover.add([0, 1], leg, 0);
     }
     prover.refine(effort.gradients)?;
-    for attempt in 1..effort.attempts.unwrap_or(MOST_ATTEMPTS) {
+    for _ in 1..effort.attempts.unwrap_or(MOST_ATTEMPTS) {
         let numbers = prover.surface.atomic_numbers();
         let is_done = effort.attempts.is_none() && is_proven(&prover.web.chain(), numbers);
         if is_done || prover.surface.gradients >= effort.gradients {
             break;
         }
-        // The seed counts down, away from those of the prover's own detours.
-        attempted(prover.try_afresh([0, 1], ends, !(attempt as u64), 0))?;
+        attempted(prover.try_afresh([0, 1], ends, 0))?;
         prover.refine(effort.gradients)?;
     }
     let legs = prover.web.chain();

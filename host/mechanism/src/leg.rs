@@ -61,6 +61,11 @@ impl Leg {
         !matches!(self.proof, Proof::PathTop { .. })
     }
 
+    /// Whether the top is more than an upper bound.
+    pub fn is_converged(&self) -> bool {
+        self.proof != Proof::PathTop { converged: false }
+    }
+
     /// Whether the ends differ in their bonds or their stereochemistry, and so are not conformers.
     pub fn is_reaction(&self, atomic_numbers: &[u8]) -> bool {
         let [first, last] = [self.first(), self.last()]

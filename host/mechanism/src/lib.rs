@@ -17,4 +17,5 @@ mod web;
 pub use connect::{Effort, connect};
 pub use leg::{Leg, Proof, highest, is_proven};
 pub use minima::{CONVERGED, RECOGNISABLE};
+pub use placement::superpose;
 pub use verify::verify;

@@ -92,7 +92,7 @@ impl Minima {
             _ => onto.matches(&from, SAME_EQ_DISTANCE),
         }?;
         (!found.mirrored || self.likeness == Likeness::Mirrored)
-            .then(|| Placement::fit(moving, target, found.permutation, found.mirrored))
+            .then(|| Placement::fit(moving, target, found.permutation, found.mirrored, &[]))
     }
 
     /// Descends to a minimum, and returns its index and the trail. The descent stops early near a

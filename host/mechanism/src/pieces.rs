@@ -7,10 +7,11 @@ use afirhost_sdk::units::kj_mol;
 use afirhost_sdk::{Error, Result};
 
 use crate::leg::{Leg, Proof};
-use crate::minima::CONVERGED;
 use crate::prover::{Prover, attempted, joined};
 use crate::web::Link;
 
+/// In hartree/bohr. At a minimum's limit, a soft twist can leave a saddle over 1 kJ/mol too high.
+const SADDLE_FORCE: f64 = 1e-4;
 const SADDLE_STEP_LIMIT: usize = 80;
 /// A saddle this far above the top of a path belongs to another route.
 const STRAYED: f64 = kj_mol(10.0);
@@ -42,7 +43,7 @@ impl Prover<'_> {
             &mut self.surface,
             nodes[*top].clone(),
             Some(&tangent),
-            CONVERGED.force,
+            SADDLE_FORCE,
             SADDLE_STEP_LIMIT,
         )?;
         if !saddle.converged || saddle.point.energy > link.leg.height() + STRAYED {
@@ -162,14 +163,18 @@ impl Prover<'_> {
             pieces.push(([from, to], Leg::rough(way)));
             (from, start, lead_in) = (to, place + 1, trail);
         }
+        if pieces.is_empty() {
+            return Ok(false);
+        }
         let way = joined(lead_in.iter().rev(), &nodes[start..]);
         pieces.push(([from, link.ends[1]], Leg::rough(way)));
-        // A link gets one second try between the same ends, along the trails of the descents.
-        if pieces
-            .iter()
-            .any(|&(ends, _)| is_same_pair(ends, link.ends))
+        // A cut on both sides of a top may give the link back. That is worth one more try.
+        if places.len() > 1
+            && pieces
+                .iter()
+                .any(|&(ends, _)| is_same_pair(ends, link.ends))
         {
-            if pieces.len() == 1 || self.retried.iter().any(|&it| is_same_pair(it, link.ends)) {
+            if self.retried.iter().any(|&it| is_same_pair(it, link.ends)) {
                 return Ok(false);
             }
             self.retried.push(link.ends);

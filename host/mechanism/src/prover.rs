@@ -20,7 +20,7 @@ use crate::web::{Link, Web};
 const MONOTONIC: f64 = kj_mol(1.0);
 const TOP_TOLERANCE: f64 = kj_mol(0.3);
 /// Gradients for one relaxation of a leg that needs a proof, and of any other.
-const KEY_RELAXATION: usize = 120;
+const FULL_RELAXATION: usize = 120;
 const SIDE_RELAXATION: usize = 30;
 /// A leg between conformers is relaxed again, up to this many times in all, while it is unconverged
 /// and within this of the route's top.
@@ -29,7 +29,7 @@ const CLEARANCE: f64 = kj_mol(10.0);
 /// A path is given up once it has been taken apart this many times.
 const DEEPEST: usize = 8;
 /// Reactions that could not be proven get this many fresh paths in all.
-const MOST_DETOURS: u64 = 3;
+const MOST_DETOURS: usize = 3;
 /// The noise of such a path: see [`Geodesic::images`].
 const DETOUR: f64 = 1.0;
 
@@ -41,7 +41,8 @@ pub(crate) struct Prover<'a> {
     pub(crate) retried: Vec<[usize; 2]>,
     bias: &'a dyn Field,
     geodesic: Geodesic,
-    detours: u64,
+    detours: usize,
+    seed: u64,
 }
 
 /// `None` if the calculator failed in a way that costs this attempt alone.
@@ -72,6 +73,7 @@ impl<'a> Prover<'a> {
             passes: Vec::new(),
             retried: Vec::new(),
             detours: 0,
+            seed: 0,
         }
     }
 
@@ -113,18 +115,18 @@ impl<'a> Prover<'a> {
         images[1..images.len() - 1].iter().map(evaluate).collect()
     }
 
-    /// Adds another way between two minima, chosen by `seed`. It is relaxed at once, because only
-    /// then can it be compared with the ways that are known.
+    /// Adds a random way between two minima. It is relaxed at once, because only then can it be
+    /// compared with the ways that are known.
     pub(crate) fn try_afresh(
         &mut self,
         ends: [usize; 2],
         points: [&Point; 2],
-        seed: u64,
         depth: usize,
     ) -> Result<()> {
-        let leg = self.interpolate(points, DETOUR, seed)?;
+        self.seed += 1;
+        let leg = self.interpolate(points, DETOUR, self.seed)?;
         self.add(ends, leg, depth);
-        self.relax(self.web.links.len() - 1, KEY_RELAXATION)
+        self.relax(self.web.links.len() - 1, FULL_RELAXATION)
     }
 
     pub(crate) fn descend(&mut self, from: Point) -> Result<(usize, Vec<Point>)> {
@@ -148,12 +150,12 @@ impl<'a> Prover<'a> {
     fn next_link(&self) -> Option<(usize, bool)> {
         let (mut route, links) = (self.web.route(false), &self.web.links);
         route.sort_by(|&a, &b| links[b].leg.height().total_cmp(&links[a].leg.height()));
-        let highest = *route.first()?;
+        let highest = links[*route.first()?].leg.height();
         route.into_iter().find_map(|index| {
             let link = &links[index];
-            let is_key = link.is_reaction || (index == highest && link.relaxations > 0);
-            let is_in_the_way = link.leg.proof == Proof::PathTop { converged: false }
-                && link.leg.height() > links[highest].leg.height() - CLEARANCE
+            let is_key = link.is_reaction || (link.leg.height() >= highest && link.relaxations > 0);
+            let is_in_the_way = !link.leg.is_converged()
+                && link.leg.height() > highest - CLEARANCE
                 && link.relaxations < MOST_RELAXATIONS;
             (!link.is_closed && (is_key || is_in_the_way || link.relaxations == 0))
                 .then_some((index, is_key))
@@ -187,8 +189,8 @@ impl<'a> Prover<'a> {
         if !is_key {
             return self.relax(index, SIDE_RELAXATION);
         }
-        if self.web.links[index].leg.proof == (Proof::PathTop { converged: false }) {
-            self.relax(index, KEY_RELAXATION)?;
+        if !self.web.links[index].leg.is_converged() {
+            self.relax(index, FULL_RELAXATION)?;
         }
         let link = self.web.links[index].clone();
         if link.is_closed {
@@ -212,7 +214,7 @@ impl<'a> Prover<'a> {
         if link.is_reaction && self.detours < MOST_DETOURS {
             self.detours += 1;
             let points = [leg.first(), leg.last()];
-            self.try_afresh(link.ends, points, self.detours, link.depth.min(DEEPEST - 2))?;
+            self.try_afresh(link.ends, points, link.depth.min(DEEPEST - 2))?;
         }
         Ok(())
     }

@@ -83,11 +83,12 @@ pub fn relax_path(
     let converged = loop {
         let top = band.top();
         let may_relax = band.gradients < relaxation.budget;
+        let is_level = band.energy(top) <= highest_end + band.tolerance;
         if band.gradients >= 2 * relaxation.budget {
             break false;
-        } else if let Some((segment, fraction)) = band.hidden_peak(top, may_relax) {
+        } else if let Some((segment, fraction)) = band.hidden_peak(top, may_relax && !is_level) {
             band.split(surface, segment, fraction)?;
-        } else if band.energy(top) <= highest_end + band.tolerance {
+        } else if is_level {
             break true;
         } else if !may_relax {
             break false;
@@ -134,7 +135,6 @@ impl Band {
 
     /// The place between nodes that may lie highest above the top node, if any may.
     fn hidden_peak(&self, top: usize, top_will_climb: bool) -> Option<(usize, f64)> {
-        let top_will_climb = top_will_climb && top != 0 && top != self.nodes.len() - 1;
         let mut highest = (self.energy(top) + self.tolerance, None);
         for (segment, pair) in self.nodes.windows(2).enumerate() {
             let (from, to) = (&pair[0].point, &pair[1].point);
