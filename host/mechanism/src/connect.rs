@@ -12,11 +12,13 @@ use crate::prover::{Prover, attempted};
 const NOISE: f64 = 0.6;
 /// Unless a number is asked for, this many paths are tried at most.
 const MOST_ATTEMPTS: usize = 4;
+/// A proven route of several reactions gets another attempt until this many gradients are spent.
+const CHEAP: usize = 300;
 
 /// How hard to look for a route.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    /// How many different first paths to try. `None` stops at the first proven route.
+    /// How many different first paths to try. `None` tries again only after a poor route.
     pub attempts: Option<usize>,
     /// No new work is begun after this many gradients.
     pub gradients: usize,
@@ -44,8 +46,7 @@ pub fn connect(surface: &mut dyn Surface, ends: [&[f64]; 2], effort: Effort) -> 
     }
     prover.refine(effort.gradients)?;
     for _ in 1..effort.attempts.unwrap_or(MOST_ATTEMPTS) {
-        let numbers = prover.surface.atomic_numbers();
-        let is_done = effort.attempts.is_none() && is_proven(&prover.web.chain(), numbers);
+        let is_done = effort.attempts.is_none() && !is_poor(&prover);
         if is_done || prover.surface.gradients >= effort.gradients {
             break;
         }
@@ -54,6 +55,14 @@ pub fn connect(surface: &mut dyn Surface, ends: [&[f64]; 2], effort: Effort) -> 
     }
     let legs = prover.web.chain();
     failure.filter(|_| legs.is_empty()).map_or(Ok(legs), Err)
+}
+
+/// Whether the route so far calls for another attempt. One by way of other species may have missed
+/// a more direct one.
+fn is_poor(prover: &Prover) -> bool {
+    let (chain, numbers) = (prover.web.chain(), prover.surface.atomic_numbers());
+    let reactions = chain.iter().filter(|leg| leg.is_reaction(numbers)).count();
+    !is_proven(&chain, numbers) || (reactions > 1 && prover.surface.gradients < CHEAP)
 }
 
 fn settle(surface: &mut dyn Surface, positions: &[f64]) -> Result<Point> {

@@ -95,6 +95,11 @@ impl Leg {
         }
     }
 
+    /// How far the top lies above the higher end.
+    pub(crate) fn barrier(&self) -> f64 {
+        self.height() - self.nodes[self.higher_end()].energy
+    }
+
     /// On the way from the higher end, the first node after which the path climbs by over `rise`.
     pub(crate) fn first_dip(&self, rise: f64) -> Option<usize> {
         let start = self.higher_end();

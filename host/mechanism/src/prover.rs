@@ -23,9 +23,11 @@ const TOP_TOLERANCE: f64 = kj_mol(0.3);
 const FULL_RELAXATION: usize = 120;
 const SIDE_RELAXATION: usize = 30;
 /// A leg between conformers is relaxed again, up to this many times in all, while it is unconverged
-/// and within this of the route's top.
+/// and either hindered or within this of the route's top.
 const MOST_RELAXATIONS: usize = 4;
 const CLEARANCE: f64 = kj_mol(10.0);
+/// A barrier between conformers that is high enough to matter for a rate.
+const HINDERED: f64 = kj_mol(50.0);
 /// A path is given up once it has been taken apart this many times.
 const DEEPEST: usize = 8;
 /// Reactions that could not be proven get this many fresh paths in all.
@@ -146,16 +148,20 @@ impl<'a> Prover<'a> {
     }
 
     /// The highest link of the route that has work left, and whether it needs a proof: reactions
-    /// do, and so does the route's top.
+    /// do, and so do the route's top and hindered changes of conformation.
     fn next_link(&self) -> Option<(usize, bool)> {
         let (mut route, links) = (self.web.route(false), &self.web.links);
         route.sort_by(|&a, &b| links[b].leg.height().total_cmp(&links[a].leg.height()));
         let highest = links[*route.first()?].leg.height();
         route.into_iter().find_map(|index| {
             let link = &links[index];
-            let is_key = link.is_reaction || (link.leg.height() >= highest && link.relaxations > 0);
-            let is_in_the_way = !link.leg.is_converged()
-                && link.leg.height() > highest - CLEARANCE
+            let leg = &link.leg;
+            let is_hindered = leg.barrier() > HINDERED;
+            let is_key = link.is_reaction
+                || (leg.height() >= highest && link.relaxations > 0)
+                || (is_hindered && leg.is_converged());
+            let is_in_the_way = !leg.is_converged()
+                && (is_hindered || leg.height() > highest - CLEARANCE)
                 && link.relaxations < MOST_RELAXATIONS;
             (!link.is_closed && (is_key || is_in_the_way || link.relaxations == 0))
                 .then_some((index, is_key))
@@ -197,7 +203,7 @@ impl<'a> Prover<'a> {
             return Ok(());
         }
         let leg = &link.leg;
-        let has_top = leg.height() > leg.nodes[leg.higher_end()].energy + MONOTONIC;
+        let has_top = leg.barrier() > MONOTONIC;
         let is_replaced = if link.depth > DEEPEST {
             false
         } else if has_top {

@@ -32,7 +32,7 @@ pub struct Args {
     last: Option<PathBuf>,
     #[command(flatten)]
     freeze: Freeze,
-    /// First paths to try, of which the lowest route is kept [default: until one is verified, 4 at most]
+    /// First paths to try, of which the lowest route is kept [default: 1, or up to 4 after a poor route]
     #[arg(long, value_name = "N")]
     attempts: Option<NonZeroUsize>,
     /// Begin no new work after this many gradients
