@@ -1,8 +1,10 @@
 //! The optimisers on GFN2-xTB. Expected energies (hartree) are tblite 0.8.0's, at minima from
 //! ASE 3.30's BFGS and saddles from Sella 2.6, converged to 1e-4 eV/Å.
 
+mod frozen;
 mod minima;
 mod paths;
+mod saddles;
 
 use afirhost_gfn2::Gfn2;
 use afirhost_optimize::{Convergence, Minimizer, Point, Surface};
@@ -18,12 +20,17 @@ const ECLIPSED_ETHANE: f64 = -7.332_238_989;
 
 struct Molecule {
     atomic_numbers: Vec<u8>,
+    frozen: Vec<usize>,
     potential: Gfn2,
 }
 
 impl Surface for Molecule {
     fn atomic_numbers(&self) -> &[u8] {
         &self.atomic_numbers
+    }
+
+    fn frozen(&self) -> &[usize] {
+        &self.frozen
     }
 
     fn evaluate(&mut self, positions: Vec<f64>, precision: Precision) -> Result<Point> {
@@ -47,6 +54,7 @@ impl Molecule {
     fn new(atomic_numbers: &[u8]) -> Self {
         Self {
             atomic_numbers: atomic_numbers.to_vec(),
+            frozen: Vec::new(),
             potential: Gfn2::new(Default::default()),
         }
     }

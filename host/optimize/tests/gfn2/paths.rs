@@ -4,7 +4,7 @@ use afirhost_optimize::{Drive, DriveStep, Field, Relaxation, RelaxedPath, relax_
 use super::*;
 
 /// A distance times a sign.
-struct Distance([usize; 2], f64);
+pub struct Distance(pub [usize; 2], pub f64);
 
 impl Field for Distance {
     fn add_gradient(&self, positions: &[f64], gradient: &mut [f64]) -> f64 {
@@ -14,7 +14,7 @@ impl Field for Distance {
     }
 }
 
-fn relaxed(molecule: &mut Molecule, path: Vec<Point>) -> RelaxedPath {
+pub fn relaxed(molecule: &mut Molecule, path: Vec<Point>) -> RelaxedPath {
     let path = relax_path(
         molecule,
         path,
