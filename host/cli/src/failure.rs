@@ -102,6 +102,7 @@ impl From<afirhost_search::Error> for Failure {
             Error::KeepsFailing(_) => {
                 "try other calculator settings in a new run, or run the same command to go on"
             }
+            Error::NoReactants => "try single points, or check the calculator with `afirhost eval`",
             _ => return Self::new(error),
         };
         Self::new(error).fix(fix)

@@ -22,6 +22,8 @@ pub struct RunJournal<'a> {
     usage_before: Usage,
     paths_before: usize,
     started: Instant,
+    /// Until the latest merge.
+    searched: Duration,
     last_logged: Instant,
     /// The fingerprint of the second level that is being computed.
     level: &'a str,
@@ -50,6 +52,7 @@ impl<'a> RunJournal<'a> {
             usage_before,
             paths_before,
             started: now,
+            searched: Duration::ZERO,
             last_logged: now,
             level: "",
             calculations: 0,
@@ -73,6 +76,7 @@ impl<'a> RunJournal<'a> {
     /// Of this process and those before it.
     pub fn usage(&self) -> Usage {
         Usage {
+            search_seconds: self.usage_before.search_seconds + self.searched.as_secs_f64(),
             wall_seconds: self.usage_before.wall_seconds + self.started.elapsed().as_secs_f64(),
             cpu_seconds: self.usage_before.cpu_seconds
                 + ProcessTime::now().as_duration().as_secs_f64(),
@@ -97,6 +101,7 @@ impl Journal for RunJournal<'_> {
 
     fn job_merged(&mut self, search: &Search, merge: &Merge) -> Result<()> {
         let progress = search.progress();
+        self.searched = self.started.elapsed();
         self.store.merge_job(progress, merge, self.usage())?;
         let (paths, network) = (progress.paths(), &progress.network);
         if paths == 0

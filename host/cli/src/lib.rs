@@ -45,7 +45,7 @@ pub fn run() -> ExitCode {
         (Some(Command::Kinetics(args)), _) => commands::kinetics::run(&args, &common),
         (Some(Command::Refine(args)), _) => commands::refine::run(&args, &common),
         (Some(Command::Status(args)), _) => commands::status::run(&args, &common),
-        (Some(Command::Export(args)), _) => commands::export::run(&args),
+        (Some(Command::Export(args)), _) => commands::export::run(&args, &common),
         (Some(Command::Plugin(command)), _) => commands::plugin::run(&command, &common),
     };
     match outcome {

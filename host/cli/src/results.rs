@@ -1,7 +1,7 @@
 //! A stored run, as its yields are reported.
 
 use afirhost_kinetics::Landscape;
-use afirhost_network::{Corrections, Network};
+use afirhost_network::{Corrections, Network, Recomputed, Site};
 use afirhost_search::Refined;
 use afirhost_store::{Level, Reader};
 
@@ -33,6 +33,14 @@ impl Results {
             level,
             is_complete,
         })
+    }
+
+    /// The second level's method, and its result for a site.
+    pub fn recomputed(&self, site: Site) -> Option<(&str, &Recomputed)> {
+        Some((
+            &self.level.as_ref()?.method,
+            self.corrections.recomputed.get(&self.network.key(site))?,
+        ))
     }
 
     /// States and edges are in the network's order.

@@ -112,9 +112,10 @@ impl Corrections {
         } else {
             anchored_free_energy_correction(&modes.vibrations, system.multiplicity, temperature_k)
         };
+        let is_saddle = matches!(site, Site::Top(edge) if network.edges()[edge].is_verified());
         let imaginary = modes
             .reaction_wavenumber
-            .filter(|_| self.tunnelling)
+            .filter(|_| self.tunnelling && is_saddle)
             .unwrap_or(0.0)
             .min(0.0);
         let thermal_energy = BOLTZMANN * temperature_k;

@@ -49,10 +49,6 @@ pub struct Edge {
 }
 
 impl Edge {
-    pub fn evidence(&self) -> Evidence {
-        self.evidence
-    }
-
     pub fn is_verified(&self) -> bool {
         self.evidence != Evidence::PathTop
     }

@@ -5,6 +5,7 @@ mod corrections;
 mod edge;
 mod graph;
 mod site;
+mod wiring;
 
 pub use corrections::{Corrections, Modes, Recomputed};
 pub use edge::{Edge, Evidence, Top};

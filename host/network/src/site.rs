@@ -28,6 +28,11 @@ impl Key {
                 .cast_signed(),
         )
     }
+
+    /// Of a minimum, or of a top with its tangent.
+    pub fn of_structure(positions: &[f64], tangent: Option<&[f64]>) -> Self {
+        Self::of(positions.iter().chain(tangent.unwrap_or_default()))
+    }
 }
 
 impl Network {
@@ -56,7 +61,13 @@ impl Network {
     }
 
     pub fn key(&self, site: Site) -> Key {
-        Key::of(self.structure(site).1)
+        let (_, positions, tangent) = self.structure(site);
+        Key::of_structure(positions, tangent)
+    }
+
+    /// Names the whole network by all its sites.
+    pub fn whole_key(&self) -> Key {
+        Key::of(self.sites().flat_map(|site| self.structure(site).1))
     }
 
     /// Names an edge by its ends and its highest point.

@@ -95,7 +95,7 @@ fn distinct_saddles_add_and_stand_for_the_path_tops_above_them() {
     network.offer_edge(edge(0, 1, Some(30.5), 1));
     assert_eq!(network.offer_edge(saddle(45.0, 2)), Some(1));
     assert_eq!(network.offer_edge(saddle(30.0, 3)), Some(0));
-    assert_eq!(network.offer_edge(saddle(30.01, 4)), None);
+    assert_eq!(network.offer_edge(saddle(30.5, 4)), None);
     assert_eq!(network.offer_edge(edge(1, 0, Some(29.7), 5)), None);
     assert_eq!(network.edges(), [saddle(30.0, 3), saddle(45.0, 2)]);
 
@@ -120,4 +120,23 @@ fn a_second_level_on_another_scale_changes_only_what_it_has_computed() {
     assert!((landscape.free_energies_kj_mol[1] - 10.0).abs() < 1e-6);
     assert!((landscape.edges[0].2 - 42.0).abs() < 1e-6);
     assert!(corrections.is_estimated(&network, Site::Eq(1)));
+}
+
+#[test]
+fn a_saddle_reached_from_another_conformer_is_not_counted_twice() {
+    let saddle = |from, to| Edge {
+        evidence: Evidence::Saddle,
+        ..edge(from, to, Some(30.0), 1)
+    };
+    let mut network = two_conformers();
+    assert_eq!(network.find_or_add_eq(kj_mol(2.0), &peroxide(180.0), 2), 2);
+    network.offer_edge(saddle(0, 1));
+    for edge in network.without_known_saddle(saddle(1, 2)) {
+        network.offer_edge(edge);
+    }
+    let wiring = network
+        .edges()
+        .iter()
+        .map(|edge| (edge.from, edge.to, edge.evidence));
+    assert!(wiring.eq([(0, 1, Evidence::Saddle), (2, 0, Evidence::PathTop)]));
 }

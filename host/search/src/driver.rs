@@ -39,6 +39,8 @@ pub enum Error {
     Start(Failure),
     #[error("{FAILURES_IN_A_ROW} paths in a row have failed, the last because {0}")]
     KeepsFailing(Failure),
+    #[error("the reactants could not be recomputed, so the yields stay as they were")]
+    NoReactants,
     #[error(transparent)]
     Kinetics(#[from] afirhost_kinetics::Error),
 }

@@ -6,7 +6,6 @@
 //! interrupted.
 
 mod afir;
-mod closing;
 mod confinement;
 mod driver;
 mod explore;
@@ -14,15 +13,21 @@ mod job;
 mod labels;
 mod moves;
 mod navigation;
+mod opening;
+mod orientation;
+mod refinement;
 mod scheduler;
 mod settings;
+mod thrust;
 mod worker;
 
-pub use closing::{Hessians, compute_thermochemistry};
 pub use driver::{Ending, Error, Journal, Limits, run};
 pub use job::{Cost, Failure, JobResult, Plan, Record};
 pub use moves::{Move, Sign};
 pub use navigation::{Navigation, Survey};
+pub use refinement::{Archive, Calculation, Finding, Kind, Outcome, PRODUCT_YIELD, Refined, Scope, recompute, refine, verified_shares};
+pub use opening::Term;
+pub use orientation::place_in_contact;
 pub use scheduler::{Merge, Progress, Search};
 pub use settings::{Scorer, Settings};
 pub use worker::{PotentialFactory, Report, Task, Workers};

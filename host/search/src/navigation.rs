@@ -146,13 +146,21 @@ impl Outlook {
             )
         });
         let reach = |(eq, supply): (usize, f64)| supply.min(log_traffic(eq, OUTLET_KJ_MOL));
-        let figures = |species: &Species| {
-            let held = species.eqs.iter().map(|&eq| traffic.populations[eq]).sum();
-            vec![held, largest(species, &traffic.through_states)]
-        };
+        let mut inflows = vec![0.0; network.species().len()];
+        for (edge, flux) in network.edges().iter().zip(&traffic.through_edges) {
+            if network.changes_species(edge) {
+                let fed = if *flux > 0.0 { edge.to } else { edge.from };
+                inflows[network.eqs()[fed].species] += flux.abs();
+            }
+        }
+        let held = network.sum_by_species(&traffic.populations);
         Ok(Self {
             log_reaches: supplies.into_iter().enumerate().map(reach).collect(),
-            by_species: network.species().iter().map(figures).collect(),
+            by_species: held
+                .into_iter()
+                .zip(inflows)
+                .map(|(held, inflow)| vec![held, inflow])
+                .collect(),
         })
     }
 

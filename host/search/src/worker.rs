@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 use afirhost_network::System;
 use afirhost_optimize::vector::largest_shift;
 use afirhost_optimize::{Point, Surface};
-use afirhost_sdk::{Error, ErrorKind, Potential, Precision, Request, Result};
+use afirhost_sdk::{Error, ErrorKind, Evaluation, Potential, Precision, Request, Result};
 use cpu_time::ThreadTime;
 use crossbeam::channel::{Receiver, Sender, unbounded};
 use serde::{Deserialize, Serialize};
@@ -178,12 +178,21 @@ impl Task {
     }
 }
 
-impl Report {
-    fn failure(&self) -> Option<&Failure> {
-        match self {
-            Self::Job(result) => result.steps.as_ref().err(),
-            Self::Calculation { outcome, .. } => outcome.as_ref().err(),
-        }
+/// Notes whether a calculator has failed, even where an algorithm has worked around that.
+struct Watched<'a> {
+    potential: &'a mut dyn Potential,
+    has_failed: bool,
+}
+
+impl Potential for Watched<'_> {
+    fn evaluate(&mut self, request: &Request<'_>) -> Result<Evaluation> {
+        self.potential
+            .evaluate(request)
+            .inspect_err(|_| self.has_failed = true)
+    }
+
+    fn reset(&mut self) {
+        self.potential.reset();
     }
 }
 
@@ -199,8 +208,12 @@ impl Worker {
     /// A failure is reported, and so kept for good, only if the calculator still works on the input
     /// geometry. Otherwise the task is not to blame: the run stops, and a resume does it again.
     fn perform(&mut self, task: &Task) -> Result<Report> {
-        let report = task.perform(&mut *self.potential, &self.system, &self.settings)?;
-        if let Some(Failure::Calculator(_)) = report.failure() {
+        let mut watched = Watched {
+            potential: &mut *self.potential,
+            has_failed: false,
+        };
+        let report = task.perform(&mut watched, &self.system, &self.settings)?;
+        if watched.has_failed {
             let probed = (1..PROBES).fold(self.probe(), |last, _| last.or_else(|_| self.probe()));
             probed.map_err(|error| {
                 Error::stop_run(format!("it fails even on the input geometry: {error}"))

@@ -43,6 +43,8 @@ impl Identity {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub wall_seconds: f64,
+    /// The part of that spent searching, which `max_time` limits.
+    pub search_seconds: f64,
     pub cpu_seconds: f64,
 }
 

@@ -1,7 +1,7 @@
 //! Reading a run.
 
 use afirhost_optimize::Point;
-use afirhost_search::{Cost, Ending, JobResult, Progress, Record, Survey};
+use afirhost_search::{Cost, Ending, JobResult, Plan, Progress, Record, Survey};
 use rusqlite::{Params, Row};
 
 use crate::columns::{Array, Json};
@@ -73,14 +73,19 @@ impl Reader {
     pub fn progress(&self) -> Result<Progress> {
         Ok(Progress {
             network: self.network(Layer::Search)?,
-            plans: self.rows(
-                "SELECT plan FROM jobs WHERE id > 0 ORDER BY id",
-                [],
-                |row| json(row, "plan"),
-            )?,
+            plans: self.plans()?,
             records: self.records()?,
             survey: self.survey()?,
         })
+    }
+
+    /// Of jobs 1 and up, merged or not.
+    pub fn plans(&self) -> Result<Vec<Plan>> {
+        self.rows(
+            "SELECT plan FROM jobs WHERE id > 0 ORDER BY id",
+            [],
+            |row| json(row, "plan"),
+        )
     }
 
     /// Of the merged jobs, from job 0.

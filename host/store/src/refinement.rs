@@ -17,8 +17,10 @@ pub struct Level {
     pub method: String,
     /// Names its calculations: equal for the same calculator and the same kind of work.
     pub fingerprint: String,
-    /// The structures whose energies are in use.
+    /// The structures whose energies are in use, sorted.
     pub structures: Vec<Key>,
+    /// The refined network that they were chosen in.
+    pub network: Key,
     /// False if something important was left when the budget was spent.
     pub is_complete: bool,
 }
@@ -27,7 +29,7 @@ pub struct Level {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Closure {
     pub(crate) ending: Ending,
-    /// The structures whose Hessians are in use.
+    /// The structures whose Hessians are in use, sorted.
     hessians: Vec<Key>,
     is_complete: bool,
 }
@@ -92,7 +94,8 @@ impl Reader {
             }
         }
         if let Some(level) = level {
-            for &key in &level.structures {
+            let keys = network.sites().map(|site| network.key(site));
+            for key in keys.filter(|key| level.structures.binary_search(key).is_ok()) {
                 if let Some(Ok(Finding::Energy(recomputed))) =
                     self.recall(Kind::Energy, &level.fingerprint, key)?
                 {

@@ -3,11 +3,14 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use afirhost_network::{Network, Site};
+use afirhost_network::Site;
+use afirhost_sdk::units::EV_PER_HARTREE;
 use afirhost_store::Reader;
 use serde_json::{Value, json};
 
 use super::structure::extxyz::{self, structure_json};
+use crate::args::Common;
+use crate::config::Settings;
 use crate::failure::{Failure, Result};
 use crate::results::Results;
 
@@ -36,9 +39,10 @@ enum Format {
     Extxyz,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, common: &Common) -> Result<()> {
     let store = Reader::open(&args.run)?;
-    let (results, method) = (Results::load(&store, &store.reporting()?)?, store.method()?);
+    let config = Settings::read_over(common, store.reporting()?)?.kinetics;
+    let (results, method) = (Results::load(&store, &config)?, store.method()?);
     let (network, jobs) = (&results.network, 0..store.records()?.len());
     let system = network.system();
     let mut out = BufWriter::<Box<dyn Write>>::new(match &args.out {
@@ -49,7 +53,9 @@ pub fn run(args: &Args) -> Result<()> {
         (Format::Json, false) => {
             writeln!(out, "{}", network_json(&results, &method)).map_err(Failure::output)?
         }
-        (Format::Extxyz, false) => network_extxyz(&mut out, network).map_err(Failure::output)?,
+        (Format::Extxyz, false) => {
+            network_extxyz(&mut out, &results, &method).map_err(Failure::output)?
+        }
         (format, true) => {
             for job in jobs {
                 for frame in store.frames(job)? {
@@ -83,7 +89,6 @@ fn network_json(results: &Results, method: &str) -> Value {
     let Results {
         network,
         corrections,
-        level,
         ..
     } = results;
     let system = network.system();
@@ -99,14 +104,14 @@ fn network_json(results: &Results, method: &str) -> Value {
         )
     };
     let second_level = |site: Option<Site>| {
-        let (site, level) = (site?, level.as_ref()?);
-        let recomputed = corrections.recomputed.get(&network.key(site))?;
+        let site = site?;
+        let (method, recomputed) = results.recomputed(site)?;
         let positions = recomputed
             .positions
             .as_deref()
             .unwrap_or(network.structure(site).1);
         Some(structure_json(
-            json!({ "method": level.method }),
+            json!({ "method": method }),
             system,
             recomputed.energy,
             positions,
@@ -149,21 +154,26 @@ fn network_json(results: &Results, method: &str) -> Value {
     })
 }
 
-fn network_extxyz(out: &mut impl Write, network: &Network) -> io::Result<()> {
+fn network_extxyz(out: &mut impl Write, results: &Results, method: &str) -> io::Result<()> {
+    let network = &results.network;
+    let mut write = |labels: String, site: Option<Site>, (energy, positions)| {
+        let mut labels = format!("{labels} method={}", json!(method));
+        if let Some((method, recomputed)) = site.and_then(|site| results.recomputed(site)) {
+            labels += &format!(
+                " second_level_method={} second_level_energy={:.8}",
+                json!(method),
+                recomputed.energy * EV_PER_HARTREE
+            );
+        }
+        extxyz::write(out, &labels, network.system(), energy, positions, None)
+    };
     for (id, eq) in network.eqs().iter().enumerate() {
         let labels = format!(
             "kind=eq id={id} species={} structure=\"{}\"",
             eq.species,
             eq.conformation.name().structure
         );
-        extxyz::write(
-            out,
-            &labels,
-            network.system(),
-            eq.energy,
-            &eq.positions,
-            None,
-        )?;
+        write(labels, Some(Site::Eq(id)), (eq.energy, &eq.positions[..]))?;
     }
     for (id, edge) in network.edges().iter().enumerate() {
         let labels = format!(
@@ -172,8 +182,7 @@ fn network_extxyz(out: &mut impl Write, network: &Network) -> io::Result<()> {
             edge.to,
             edge.evidence.name()
         );
-        let (energy, positions) = network.highest_point(edge);
-        extxyz::write(out, &labels, network.system(), energy, positions, None)?;
+        write(labels, network.top_site(id), network.highest_point(edge))?;
     }
     Ok(())
 }

@@ -65,32 +65,28 @@ pub fn run(args: &Args, common: &Common) -> Result<()> {
     } = Results::load(&store, &config)?;
     let mut workers = start_workers(common.threads(), &calculator, &identity)?;
     let mut journal = RunJournal::for_level(&store, &fingerprint, args.budget.get())?;
+    let conditions = afirhost_search::Settings {
+        temperatures: config.temperatures.clone(),
+        time: config.time,
+        ..identity.settings.clone()
+    };
     let scope = (args.budget.get(), args.reoptimise);
     let is_complete = recompute(
         &network,
         &mut corrections,
-        &identity.settings,
+        &conditions,
         scope,
         &mut workers,
         &mut journal,
     )?;
     drop(journal);
 
-    if !corrections
-        .recomputed
-        .contains_key(&network.key(afirhost_network::Site::Eq(0)))
-    {
-        let fix = "try single points, or check the calculator with `afirhost eval`";
-        return Err(Failure::new(
-            "the reactants could not be recomputed, so the yields stay as they were",
-        )
-        .fix(fix));
-    }
     let structures = corrections.recomputed.into_keys().collect();
     store.set_level(&Level {
         method,
         fingerprint,
         structures,
+        network: network.whole_key(),
         is_complete,
     })?;
     report(&store, &config, common)

@@ -65,7 +65,7 @@ pub fn run(args: &Args, config_path: &Path, common: &Common) -> Result<()> {
     let time_left = config
         .search
         .max_time
-        .map(|limit| limit.saturating_sub(Duration::from_secs_f64(spent.wall_seconds)));
+        .map(|limit| limit.saturating_sub(Duration::from_secs_f64(spent.search_seconds)));
     let limits = Limits {
         paths: config.search.max_paths,
         deadline: time_left.and_then(|left| std::time::Instant::now().checked_add(left)),

@@ -12,18 +12,41 @@ const VERIFIED_ENOUGH: f64 = 0.95;
 
 impl Summary {
     /// `fruitless_paths` is how many paths in a row, at the end, left the kinetics as it was.
-    pub(super) fn doubts(&self, results: &Results, fruitless_paths: usize) -> Vec<String> {
+    /// `starts` holds the EQ that each path began at.
+    pub(super) fn doubts(
+        &self,
+        results: &Results,
+        fruitless_paths: usize,
+        starts: &[usize],
+    ) -> Vec<String> {
         let (network, mut doubts) = (&results.network, Vec::new());
         let is_product =
             |species: &&SpeciesSummary| species.share.yields.iter().any(|&it| it >= PRODUCT_YIELD);
         let products: Vec<_> = self.species.iter().skip(1).filter(is_product).collect();
         let mut warn = |applies: bool, text: &str| doubts.extend(applies.then(|| text.to_owned()));
 
-        let has_settled = matches!(self.ending, Some(Ending::Exhausted | Ending::Converged))
-            || (self.paths > 0 && 4 * fruitless_paths >= self.paths);
+        let is_exhausted = self.ending == Some(Ending::Exhausted);
         warn(
-            !has_settled,
-            "The yields still moved in the last quarter of the search: raise search.max_paths.",
+            !is_exhausted && 4 * fruitless_paths < self.paths,
+            "The kinetics still changed in the last quarter of the search: raise search.max_paths.",
+        );
+        let mut jobs = vec![0; self.species.len()];
+        starts
+            .iter()
+            .for_each(|&eq| jobs[network.eqs()[eq].species] += 1);
+        let enough = if is_exhausted {
+            1
+        } else {
+            network.system().atomic_numbers.len()
+        };
+        warn(
+            self.paths > 0
+                && self
+                    .species
+                    .iter()
+                    .filter(is_product)
+                    .any(|species| jobs[species.id] < enough),
+            "A species with a yield was hardly searched from, so it may react further.",
         );
         warn(
             10 * self.failed_paths.values().sum::<usize>() > self.paths,
@@ -37,8 +60,8 @@ impl Summary {
             results
                 .level
                 .as_ref()
-                .is_some_and(|level| !level.is_complete),
-            "Some important structures lack the second level: raise the --budget of `refine`.",
+                .is_some_and(|level| !level.is_complete || level.network != network.whole_key()),
+            "Some important structures may lack the second level: run `refine` again, with a higher --budget.",
         );
         warn(
             products

@@ -122,7 +122,13 @@ impl Summary {
             route_temperature: config.temperatures[shown],
             species,
         };
-        summary.doubts = summary.doubts(&results, survey.fruitless_paths());
+        let starts: Vec<_> = store
+            .plans()?
+            .iter()
+            .take(summary.paths)
+            .map(|plan| plan.eq)
+            .collect();
+        summary.doubts = summary.doubts(&results, survey.fruitless_paths(), &starts);
         Ok(summary)
     }
 

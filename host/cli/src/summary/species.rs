@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use afirhost_kinetics::{Conditions, Landscape, Routes};
 use afirhost_network::{Corrections, Network, Site};
-use afirhost_sdk::units::{BOLTZMANN, KJ_MOL_PER_HARTREE};
 use afirhost_search::{PRODUCT_YIELD, verified_shares};
 use serde::Serialize;
 
@@ -173,16 +172,16 @@ impl<'a> Kinetics<'a> {
     /// −RT ln Σ exp(−G/RT) over some EQs, in kJ/mol, at each temperature.
     fn free_energies(&self, eqs: &[usize]) -> Vec<f64> {
         let pooled = self.landscapes.iter().zip(&self.config.temperatures).map(
-            |(landscape, temperature_k)| {
-                let thermal_energy = BOLTZMANN * KJ_MOL_PER_HARTREE * temperature_k;
-                let levels = || eqs.iter().map(|&eq| landscape.free_energies_kj_mol[eq]);
-                let lowest = levels().fold(f64::INFINITY, f64::min);
-                lowest
-                    - thermal_energy
-                        * levels()
-                            .map(|level| ((lowest - level) / thermal_energy).exp())
-                            .sum::<f64>()
-                            .ln()
+            |(landscape, &temperature_k)| {
+                landscape
+                    .pooled(
+                        eqs,
+                        Conditions {
+                            temperature_k,
+                            time_s: self.config.time,
+                        },
+                    )
+                    .0
             },
         );
         pooled.collect()

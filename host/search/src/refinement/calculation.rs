@@ -2,7 +2,7 @@
 
 use afirhost_mechanism::{CONVERGED, Leg, verify};
 use afirhost_molecule::{Bonds, Vibrations};
-use afirhost_network::{Modes, Recomputed};
+use afirhost_network::{Key, Modes, Recomputed};
 use afirhost_optimize::vector::largest_shift;
 use afirhost_optimize::{Field, Minimizer, Point, Surface, find_saddle, hessian};
 use afirhost_sdk::Precision;
@@ -56,6 +56,19 @@ impl Calculation {
             Self::Verification { .. } => Kind::Verification,
             Self::Hessian { .. } => Kind::Hessian,
             Self::Energy { .. } => Kind::Energy,
+        }
+    }
+
+    /// Names its input. For one structure, that is the network's key of the site.
+    pub fn key(&self) -> Key {
+        match self {
+            Self::Verification { path } => Key::of(path.iter().flat_map(|node| &node.positions)),
+            Self::Hessian {
+                positions, tangent, ..
+            }
+            | Self::Energy {
+                positions, tangent, ..
+            } => Key::of_structure(positions, tangent.as_deref()),
         }
     }
 

@@ -83,24 +83,29 @@ pub fn refine<A: Archive>(
         left -= round.len();
         let calculations = round
             .iter()
-            .map(|&(part, kind, key)| Ok((key, closing.calculation(part, kind, key, archive)?)));
+            .map(|&(part, kind, key)| closing.calculation(part, kind, key, archive));
         let outcomes = calculate(
             calculations.collect::<Result<_, A::Error>>()?,
             workers,
             archive,
         )?;
         // Rewiring renumbers the edges, so it comes last.
-        let mut proven = Vec::new();
+        let (mut proven, mut disproved) = (Vec::new(), Vec::new());
         for ((part, kind, key), outcome) in round.into_iter().zip(outcomes) {
             closing.tried.insert((kind, key));
             match (outcome, part) {
-                (Ok(Finding::Modes(modes)), _) => closing.add_hessian(part, modes),
+                (Ok(Finding::Modes(modes)), _) => {
+                    disproved.extend(closing.add_hessian(part, modes))
+                }
                 (Ok(Finding::Legs(legs)), Part::Edge(edge)) => {
                     proven.push((closing.network.edges()[edge].clone(), legs))
                 }
                 _ => {}
             }
         }
+        disproved
+            .into_iter()
+            .for_each(|saddle| closing.demote(saddle));
         proven
             .into_iter()
             .for_each(|(edge, legs)| closing.rewire(&edge, legs));
@@ -190,17 +195,41 @@ impl Closing {
             .to_vec()
     }
 
-    fn add_hessian(&mut self, part: Part, modes: Modes) {
+    /// Returns the edge if the Hessian shows that its top is no first-order saddle.
+    fn add_hessian(&mut self, part: Part, modes: Modes) -> Option<Edge> {
         let site = part.site(&self.network).expect("a Hessian has a site");
-        if let (Site::Top(edge), Some(lowest)) = (site, modes.reaction_wavenumber) {
-            let second = modes.vibrations.wavenumbers.first().copied().unwrap_or(0.0);
-            if lowest >= 0.0 || second < -SECOND_IMAGINARY {
-                self.network.disprove(edge);
-                self.tried
-                    .insert((Kind::Verification, self.network.edge_key(edge)));
+        let second = modes.vibrations.wavenumbers.first().copied().unwrap_or(0.0);
+        let is_disproved = modes
+            .reaction_wavenumber
+            .is_some_and(|lowest| lowest >= 0.0 || second < -SECOND_IMAGINARY);
+        self.corrections.add_hessian(&self.network, site, modes);
+        match site {
+            Site::Top(edge) if is_disproved => Some(self.network.edges()[edge].clone()),
+            _ => None,
+        }
+    }
+
+    /// Offers an edge to the network. It is verified in turn, if it comes to matter, only if it has
+    /// a `path`.
+    fn offer(&mut self, edge: Edge, path: Option<Vec<Point>>) {
+        if let Some(index) = self.network.offer_edge(edge) {
+            let key = self.network.edge_key(index);
+            match path {
+                Some(path) => _ = self.paths.insert(key, path),
+                None => _ = self.tried.insert((Kind::Verification, key)),
             }
         }
-        self.corrections.add_hessian(&self.network, site, modes);
+    }
+
+    fn demote(&mut self, saddle: Edge) {
+        self.network.remove_edge(&saddle);
+        self.offer(
+            Edge {
+                evidence: Evidence::PathTop,
+                ..saddle
+            },
+            None,
+        );
     }
 
     /// Puts a chain of legs in the place of an edge.
@@ -217,13 +246,14 @@ impl Closing {
                 self.network
                     .find_or_add_eq(leg.last().energy, &leg.last().positions, old.job)
             };
-            if let Some(index) = self.network.offer_edge(edge_of(&leg, from, to, old.job)) {
-                let key = self.network.edge_key(index);
-                if count == 1 || self.network.changes_species(&self.network.edges()[index]) {
-                    self.tried.insert((Kind::Verification, key));
-                } else {
-                    self.paths.insert(key, leg.nodes);
-                }
+            let edge = edge_of(&leg, from, to, old.job);
+            // Verification leaves conformers alone, and may have run out of gradients.
+            let is_open = count > 1
+                && !edge.is_verified()
+                && !(edge.converged && self.network.changes_species(&edge));
+            let mut path = is_open.then_some(leg.nodes);
+            for edge in self.network.without_known_saddle(edge) {
+                self.offer(edge, path.take());
             }
             from = to;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use afirhost_network::{Corrections, Network};
+use afirhost_network::{Corrections, Network, Site};
 
 use super::importance::ranked_parts;
 use super::{Archive, Calculation, Finding, calculate};
@@ -49,14 +49,11 @@ pub fn recompute<A: Archive>(
         sites.truncate(budget - tried.len());
         let round = sites.iter().map(|&site| {
             let (_, positions, tangent) = network.structure(site);
-            (
-                network.key(site),
-                Calculation::Energy {
-                    positions: positions.to_vec(),
-                    tangent: tangent.map(<[f64]>::to_vec),
-                    reoptimise,
-                },
-            )
+            Calculation::Energy {
+                positions: positions.to_vec(),
+                tangent: tangent.map(<[f64]>::to_vec),
+                reoptimise,
+            }
         });
         for (&site, outcome) in sites
             .iter()
@@ -66,6 +63,12 @@ pub fn recompute<A: Archive>(
             if let Ok(Finding::Energy(recomputed)) = outcome {
                 corrections.recomputed.insert(network.key(site), recomputed);
             }
+        }
+        if !corrections
+            .recomputed
+            .contains_key(&network.key(Site::Eq(0)))
+        {
+            return Err(Error::NoReactants.into());
         }
     }
 }

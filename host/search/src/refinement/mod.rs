@@ -41,17 +41,14 @@ pub trait Archive {
 
 /// The outcomes of a round of calculations, in their order.
 fn calculate<A: Archive>(
-    round: Vec<(Key, Calculation)>,
+    round: Vec<Calculation>,
     workers: &mut Workers,
     archive: &mut A,
 ) -> Result<Vec<Outcome>, A::Error> {
-    let names: Vec<_> = round
-        .iter()
-        .map(|(key, calculation)| (calculation.kind(), *key))
-        .collect();
+    let names: Vec<_> = round.iter().map(|it| (it.kind(), it.key())).collect();
     let mut outcomes = Vec::new();
-    for (place, (key, calculation)) in round.into_iter().enumerate() {
-        outcomes.push(archive.recall(calculation.kind(), key)?);
+    for (place, calculation) in round.into_iter().enumerate() {
+        outcomes.push(archive.recall(names[place].0, names[place].1)?);
         if outcomes[place].is_none() {
             workers.submit(Task::Calculation { place, calculation });
         }

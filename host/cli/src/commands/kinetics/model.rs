@@ -106,7 +106,7 @@ impl Model {
         let Source::Run(results) = &self.source else {
             return None;
         };
-        Some(results.network.edges()[edge].evidence().name())
+        Some(results.network.edges()[edge].evidence.name())
     }
 
     /// Such as `species 3, CC=O`.
