@@ -34,6 +34,21 @@ fn faults_in_a_config() {
         ("[search]\ntarget_atoms = [1, 4]", 4, "atom 4 is out of range", "from 1 to 3"),
         ("[search]\ntarget_atoms = ['0-2']", 4, "atom 0 is out of range", "from 1 to 3"),
         ("[search]\ntarget_atoms = ['H', 'N']", 4, "has no N", "remove"),
+        ("frozen_atoms = [4]", 3, "atom 4 is out of range", "from 1 to 3"),
+        ("frozen_atoms = ['O', 'H']", 3, "every atom is frozen", "should move"),
+        ("frozen_atoms = 'H'\n[search]\ntarget_atoms = 'H'", 5, "every target atom is frozen", "add atoms"),
+        ("[search]\norientations = 0", 4, "out of range", "1 or more"),
+        ("[search]\nautomatic = false", 4, "no path to follow", "[[search.forces]]"),
+        ("[search.fragments]\na = [1, 9]", 4, "atom 9 is out of range", "from 1 to 3"),
+        ("[search.fragments]\n2 = [1]", 4, "cannot name a fragment", "a letter"),
+        ("[[search.forces]]\npush = [1, 2]\n[[search.forces]]\npush = [1, 2, 3]", 6, "expected two fragments", "push = [1, 7]"),
+        ("[[search.forces]]\npush = [1, 2]\n[[search.forces]]\ngamma = 5", 5, "neither pushes nor pulls", "push = [1, 7]"),
+        ("[[search.forces]]\npusch = [1, 2]", 4, "unknown key `pusch`", "`push`?"),
+        ("[[search.forces]]\npull = ['1-2', 'H']", 4, "atom 2 is in both", "remove it"),
+        ("[[search.forces]]\npull = [[], 1]", 4, "has no atoms", "each side"),
+        ("[[search.forces]]\nterms = [\n{ push = [1, 2] },\n{ pull = [1, 3], gamma = 0 },\n]", 6, "out of range", "above 0"),
+        ("[search]\nfragments.oxygen = 1\nforces = [{ push = ['oxigen', 2] }]", 5, "no fragment is named `oxigen`", "`oxygen`?"),
+        ("frozen_atoms = 'H'\n[[search.forces]]\npush = [2, 3]", 5, "both fragments are frozen", "can move"),
         ("[search]\ncalculator = 'gfn'", 4, "no plugin named `gfn`", "`gfn2`?"),
         ("[kinetics]\ntemperatures = [300, 0]", 4, "out of range", "above 0 K"),
         ("multiplicity = 2", 3, "impossible with 10 electrons", "multiplicity to 1"),
@@ -79,6 +94,29 @@ fn faults_in_a_geometry() {
         folder.write("water.xyz", &text);
         let message = folder.error("check --config c.toml");
         assert_error(&message, &format!("water.xyz:{line}"), problem, fix);
+    }
+}
+
+#[test]
+fn faults_among_several_files() {
+    let folder = Folder::new();
+    folder.write("o.xyz", "1\nmultiplicity=3\nO 0 0 0\n");
+    folder.write("h.xyz", "1\n\nH 0 0 0\n");
+    folder.write("uo.xyz", "2\n\nO 0 0 0\nU 0 0 1.8\n");
+    folder.write("close.xyz", &WATER.replace("-0.763239", "0.7"));
+    #[rustfmt::skip]
+    let cases = [
+        ("[]", "c.toml:2", "the list is empty", "a file for each"),
+        ("[\n'water.xyz',\n'steam.xyz']", "c.toml:4", "cannot read steam.xyz", "relative to"),
+        ("['water.xyz', 'uo.xyz']", "uo.xyz:4", "does not cover U", "another calculator"),
+        ("['water.xyz', 'close.xyz']", "close.xyz:5", "atoms 5 (H) and 6 (H) overlap", "move"),
+        ("['o.xyz', 'water.xyz', 'o.xyz']", "o.xyz:2", "can couple", "parallel spins give 5"),
+        ("['h.xyz', 'h.xyz']", "h.xyz:2", "impossible with 1 electrons", "multiplicity to 2"),
+        ("['water.xyz', 'water.xyz']\nfrozen_atoms = 'O'", "water.xyz:3", "atoms 1 (O) and 4 (O) overlap", "move"),
+    ];
+    for (files, place, problem, fix) in cases {
+        folder.write("c.toml", &format!("[system]\ngeometry = {files}\n"));
+        assert_error(&folder.error("check --config c.toml"), place, problem, fix);
     }
 }
 

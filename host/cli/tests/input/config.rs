@@ -3,7 +3,7 @@ use std::time::Duration;
 use afirhost::args::Common;
 use afirhost::config::{Config, Settings};
 use afirhost_kinetics::Method;
-use afirhost_search::Navigation;
+use afirhost_search::{Navigation, Sign};
 
 use crate::{Folder, WATER};
 
@@ -51,6 +51,54 @@ fn values_arrive_in_atomic_units_with_atoms_counted_from_0() {
     assert_eq!(config.search.navigation, Navigation::Thermal);
     assert_eq!(config.kinetics.temperatures, [298.15, 350.0]);
     assert_eq!(config.kinetics.method, Method::Rcmc);
+}
+
+#[test]
+fn files_are_numbered_in_order_and_their_charges_add() {
+    let folder = Folder::new();
+    folder.write("f.xyz", "1\ncharge=-1\nF 0 0 0\n");
+    folder.write("o.xyz", "1\nmultiplicity=3\nO 0 0 0\n");
+    folder.write(
+        "c.toml",
+        "system.geometry = ['f.xyz', 'water.xyz', 'o.xyz', 'f.xyz']",
+    );
+    let config = Config::load(&flags(&folder, "c.toml")).unwrap();
+    assert_eq!(config.system.atomic_numbers, [9, 8, 1, 1, 8, 9]);
+    assert_eq!((config.system.charge, config.system.multiplicity), (-2, 3));
+}
+
+#[test]
+fn a_term_takes_the_nearest_gamma_and_a_name_wins_over_an_element() {
+    let folder = Folder::new();
+    folder.write(
+        "c.toml",
+        "system.geometry = 'water.xyz'
+         [search]
+         gamma = 10
+         fragments = { B = [3, 2] }
+         [[search.forces]]
+         pull = ['O', 'B']
+         [[search.forces]]
+         gamma = 20
+         terms = [{ push = [2, 3] }, { pull = [1, [2]], gamma = 30 }]",
+    );
+    let forces = Config::load(&flags(&folder, "c.toml")).unwrap().forces;
+    let terms = forces.iter().enumerate().flat_map(|(force, terms)| {
+        terms.iter().map(move |it| {
+            (
+                force,
+                it.fragments.clone(),
+                it.sign,
+                (it.gamma * KJ_MOL_PER_HARTREE).round(),
+            )
+        })
+    });
+    let expected = [
+        (0, [vec![0], vec![1, 2]], Sign::Pull, 10.0),
+        (1, [vec![1], vec![2]], Sign::Push, 20.0),
+        (1, [vec![0], vec![1]], Sign::Pull, 30.0),
+    ];
+    assert_eq!(terms.collect::<Vec<_>>(), expected);
 }
 
 #[test]
