@@ -18,4 +18,5 @@ pub use connect::{Effort, connect};
 pub use leg::{Leg, Proof, highest, is_proven};
 pub use minima::{CONVERGED, RECOGNISABLE};
 pub use placement::superpose;
+pub use prover::TOP_TOLERANCE;
 pub use verify::verify;

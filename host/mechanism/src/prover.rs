@@ -18,7 +18,7 @@ use crate::web::{Link, Web};
 
 /// A barrierless path never climbs by more than this on the way from its higher end.
 const MONOTONIC: f64 = kj_mol(1.0);
-const TOP_TOLERANCE: f64 = kj_mol(0.3);
+pub const TOP_TOLERANCE: f64 = kj_mol(0.3);
 /// Gradients for one relaxation of a leg that needs a proof, and of any other.
 const FULL_RELAXATION: usize = 120;
 const SIDE_RELAXATION: usize = 30;
@@ -28,6 +28,9 @@ const MOST_RELAXATIONS: usize = 4;
 const CLEARANCE: f64 = kj_mol(10.0);
 /// A barrier between conformers that is high enough to matter for a rate.
 const HINDERED: f64 = kj_mol(50.0);
+/// A reaction taken apart this many times is relaxed ten times as tightly, because its top may lie
+/// on a ridge, down which the saddle search slides away.
+const STUBBORN: usize = 3;
 /// A path is given up once it has been taken apart this many times.
 const DEEPEST: usize = 8;
 /// Reactions that could not be proven get this many fresh paths in all.
@@ -172,8 +175,9 @@ impl<'a> Prover<'a> {
     fn relax(&mut self, index: usize, budget: usize) -> Result<()> {
         let link = &mut self.web.links[index];
         link.relaxations += 1;
+        let is_stubborn = link.is_reaction && link.depth >= STUBBORN;
         let relaxation = Relaxation {
-            tolerance: TOP_TOLERANCE,
+            tolerance: TOP_TOLERANCE * if is_stubborn { 0.1 } else { 1.0 },
             budget,
         };
         let path = relax_path(&mut self.surface, link.leg.nodes.clone(), relaxation)?;
