@@ -2,7 +2,7 @@
 
 use afirhost_molecule::Bonds;
 use afirhost_optimize::vector::{difference, dot};
-use afirhost_optimize::{Point, Saddle, Surface, find_saddle, irc};
+use afirhost_optimize::{Fidelity, Point, Saddle, Surface, find_saddle, irc};
 use afirhost_sdk::units::kj_mol;
 use afirhost_sdk::{Error, Result};
 
@@ -139,7 +139,7 @@ impl Prover<'_> {
 
     /// The minimum on one side of a saddle, and the way there from the saddle.
     fn follow(&mut self, saddle: &Saddle, sign: f64) -> Result<(usize, Vec<Point>)> {
-        let mut nodes = irc(&mut self.surface, saddle, sign)?;
+        let mut nodes = irc(&mut self.surface, saddle, sign, Fidelity::End)?;
         let Some(last) = nodes.pop().filter(|_| !nodes.is_empty()) else {
             return Err(Error::drop_path("the IRC could not leave the saddle"));
         };

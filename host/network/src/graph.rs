@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use afirhost_molecule::Conformation;
 use afirhost_sdk::units::{angstrom, kj_mol};
+use afirhost_sdk::{Precision, Request};
 use serde::{Deserialize, Serialize};
 
 use crate::edge::Edge;
@@ -21,6 +22,19 @@ pub struct System {
     pub multiplicity: u32,
     /// The atoms that never move, in ascending order.
     pub frozen_atoms: Vec<usize>,
+}
+
+impl System {
+    /// What a calculator is asked for these atoms at `positions`.
+    pub fn request<'a>(&'a self, positions: &'a [f64], precision: Precision) -> Request<'a> {
+        Request {
+            atomic_numbers: &self.atomic_numbers,
+            positions,
+            charge: self.charge,
+            multiplicity: self.multiplicity,
+            precision,
+        }
+    }
 }
 
 /// A minimum.

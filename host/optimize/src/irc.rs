@@ -23,20 +23,37 @@ const DRAG: f64 = 1e-4;
 const STEP_LIMIT: usize = 200;
 /// Steps that the Hessian is learned from.
 const REMEMBERED: usize = 5;
-/// Lengths, as a [`crate::chart::Chart::size`]: of the first, the shortest and the longest step, and
-/// of how far one step should stray from the path.
+/// Lengths, as a [`crate::chart::Chart::size`]: of the first, the shortest and the longest step.
 const FIRST: f64 = 0.1;
 const SHORTEST: f64 = 0.02;
 const LONGEST: f64 = 0.7;
-const STRAYING: f64 = 0.025;
 /// The path ends when the bottom of the basin is within this size and this many hartree.
 const BOTTOM_DISTANCE: f64 = 0.3;
 const BOTTOM_DEPTH: f64 = 2e-4;
 
+/// What an IRC is wanted for.
+#[derive(Clone, Copy, Debug)]
+pub enum Fidelity {
+    /// The geometries along it.
+    Path,
+    /// The minimum that it reaches, which allows longer steps.
+    End,
+}
+
 /// The mass-weighted steepest-descent path from the saddle down one side (`sign` is +1 along its
 /// mode, or −1), the saddle first, until it is safely within one basin; the caller finishes with a
 /// [`crate::Minimizer`]. Neighbouring points are at most an optimiser step apart.
-pub fn irc(surface: &mut dyn Surface, saddle: &Saddle, sign: f64) -> Result<Vec<Point>> {
+pub fn irc(
+    surface: &mut dyn Surface,
+    saddle: &Saddle,
+    sign: f64,
+    fidelity: Fidelity,
+) -> Result<Vec<Point>> {
+    // How far one step should stray from the path, as a size.
+    let straying = match fidelity {
+        Fidelity::Path => 0.01,
+        Fidelity::End => 0.025,
+    };
     let mut learner = Learner::new(surface, saddle.point.clone(), DRAG, REMEMBERED);
     let mut path = vec![saddle.point.clone()];
     if !leave_saddle(surface, &mut learner, scaled(&saddle.mode, sign))? {
@@ -68,9 +85,9 @@ pub fn irc(surface: &mut dyn Surface, saddle: &Saddle, sign: f64) -> Result<Vec<
 
         let change = Vector::from_vec(learner.chart.cartesian_gradient(&trial.secant[1]));
         let error = flow.size(&leg.yielding(&change - &flow.hessian * &leg.step, surface.frozen()));
-        stride = (size * (STRAYING / error).sqrt().clamp(0.4, 1.8)).clamp(SHORTEST, LONGEST);
+        stride = (size * (straying / error).sqrt().clamp(0.4, 1.8)).clamp(SHORTEST, LONGEST);
         let has_fallen = trial.point.energy < learner.point.energy + NOISE;
-        if has_fallen && (error < 4.0 * STRAYING || size < 2.0 * SHORTEST) {
+        if has_fallen && (error < 4.0 * straying || size < 2.0 * SHORTEST) {
             is_convex = change.dot(&leg.step) > 0.0;
             learner.accept(trial);
             path.push(learner.point.clone());

@@ -25,7 +25,7 @@ pub mod vector;
 
 pub use drive::{Drive, DriveStep, deform};
 pub use hessian::hessian;
-pub use irc::irc;
+pub use irc::{Fidelity, irc};
 pub use lup::{Relaxation, RelaxedPath, relax_path};
 pub use minimize::{Convergence, Minimizer};
 pub use saddle::{Saddle, find_saddle};

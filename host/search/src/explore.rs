@@ -1,11 +1,10 @@
 //! One AFIR path: push or pull, minimise, relax.
 
+use afirhost_mechanism::{CONVERGED, RECOGNISABLE, TOP_TOLERANCE};
 use afirhost_molecule::{Bonds, Conformation};
 use afirhost_network::{SAME_EQ_DISTANCE, SAME_EQ_ENERGY, Top};
 use afirhost_optimize::vector::difference;
-use afirhost_optimize::{
-    Convergence, Minimizer, Point, Relaxation, RelaxedPath, Surface, relax_path,
-};
+use afirhost_optimize::{Minimizer, Point, Relaxation, RelaxedPath, Surface, relax_path};
 use afirhost_sdk::Precision;
 use afirhost_sdk::units::kj_mol;
 use rand::RngExt;
@@ -21,26 +20,23 @@ use crate::settings::Settings;
 use crate::thrust::Thrust;
 use crate::worker::Halt;
 
-/// Close enough to a minimum to tell whether it is a known one.
-const RECOGNISABLE: Convergence = Convergence {
-    force: 2e-3,
-    gain: kj_mol(0.2),
-};
-/// An EQ. The force limit is GRRM's.
-const CONVERGED: Convergence = Convergence {
-    force: 3e-4,
-    gain: kj_mol(0.02),
-};
 /// Each coordinate of a start is shifted by up to this many bohr, so that no path is trapped by
 /// symmetry.
 const JITTER: f64 = 0.01;
-/// See [`Relaxation`].
-const TOP_TOLERANCE: f64 = kj_mol(0.3);
 const RELAXATION_BUDGET: usize = 200;
 /// How many times over a path may be split.
 const SPLITS: usize = 2;
 /// A rise and fall in energy that counts as a barrier along an unrelaxed path.
 pub(crate) const BARRIER: f64 = kj_mol(4.0);
+
+/// A path's highest node with the tangent there, unless that node is an end.
+pub(crate) fn path_top(nodes: &[Point], top: usize) -> Option<Top> {
+    (top != 0 && top + 1 != nodes.len()).then(|| Top {
+        energy: nodes[top].energy,
+        positions: nodes[top].positions.clone(),
+        tangent: difference(&nodes[top + 1].positions, &nodes[top - 1].positions),
+    })
+}
 
 pub(crate) struct Explorer<'a> {
     pub(crate) surface: &'a mut dyn Surface,
@@ -258,11 +254,7 @@ impl Explorer<'_> {
                 return Ok(steps);
             }
         }
-        let top = (top != 0 && top != nodes.len() - 1).then(|| Top {
-            energy: nodes[top].energy,
-            positions: nodes[top].positions.clone(),
-            tangent: difference(&nodes[top + 1].positions, &nodes[top - 1].positions),
-        });
+        let top = path_top(&nodes, top);
         self.frames.extend(nodes);
         Ok(vec![Step {
             top,

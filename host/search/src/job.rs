@@ -73,7 +73,7 @@ pub enum Failure {
 /// What a task took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cost {
-    pub gradients: u64,
+    pub gradients: usize,
     /// CPU time of the worker's thread inside the calculator.
     pub calculator_seconds: f64,
 }

@@ -11,6 +11,7 @@ mod driver;
 mod explore;
 mod job;
 mod labels;
+mod metered;
 mod moves;
 mod navigation;
 mod opening;
@@ -23,11 +24,15 @@ mod worker;
 
 pub use driver::{Ending, Error, Journal, Limits, run};
 pub use job::{Cost, Failure, JobResult, Plan, Record};
+pub use metered::Metered;
 pub use moves::{Move, Sign};
 pub use navigation::{Navigation, Survey};
-pub use refinement::{Archive, Calculation, Finding, Kind, Outcome, PRODUCT_YIELD, Refined, Scope, recompute, refine, verified_shares};
 pub use opening::Term;
 pub use orientation::place_in_contact;
+pub use refinement::{
+    Archive, Calculation, Finding, Kind, Outcome, PRODUCT_YIELD, Refined, Scope, recompute, refine,
+    verified_shares,
+};
 pub use scheduler::{Merge, Progress, Search};
 pub use settings::{Scorer, Settings};
 pub use worker::{PotentialFactory, Report, Task, Workers};

@@ -7,14 +7,14 @@ use std::thread::JoinHandle;
 use afirhost_network::System;
 use afirhost_optimize::vector::largest_shift;
 use afirhost_optimize::{Point, Surface};
-use afirhost_sdk::{Error, ErrorKind, Evaluation, Potential, Precision, Request, Result};
-use cpu_time::ThreadTime;
+use afirhost_sdk::{Error, ErrorKind, Potential, Precision, Result};
 use crossbeam::channel::{Receiver, Sender, unbounded};
 use serde::{Deserialize, Serialize};
 
 use crate::confinement::Confinement;
 use crate::explore::Explorer;
 use crate::job::{Action, Cost, Failure, JobResult, KnownEq};
+use crate::metered::Metered;
 use crate::refinement::{Calculation, Outcome};
 use crate::settings::{Settings, Stream};
 
@@ -68,47 +68,6 @@ impl From<Error> for Halt {
     }
 }
 
-/// A calculator bound to the system, which counts what it is asked for.
-struct Metered<'a> {
-    potential: &'a mut dyn Potential,
-    system: &'a System,
-    cost: Cost,
-}
-
-impl Surface for Metered<'_> {
-    fn atomic_numbers(&self) -> &[u8] {
-        &self.system.atomic_numbers
-    }
-
-    fn frozen(&self) -> &[usize] {
-        &self.system.frozen_atoms
-    }
-
-    fn evaluate(&mut self, positions: Vec<f64>, precision: Precision) -> Result<Point> {
-        let &System {
-            ref atomic_numbers,
-            charge,
-            multiplicity,
-            ..
-        } = self.system;
-        let started = ThreadTime::now();
-        let evaluation = self.potential.evaluate(&Request {
-            atomic_numbers,
-            positions: &positions,
-            charge,
-            multiplicity,
-            precision,
-        });
-        self.cost.gradients += 1;
-        self.cost.calculator_seconds += started.elapsed().as_secs_f64();
-        evaluation.map(|evaluation| Point {
-            positions,
-            energy: evaluation.energy,
-            gradient: evaluation.gradient,
-        })
-    }
-}
-
 /// Runs `work` so that whatever goes wrong in it costs that task alone, unless the calculator asks
 /// for the run to stop.
 fn contained<T>(
@@ -123,24 +82,13 @@ fn contained<T>(
 }
 
 impl Task {
-    /// Does the work from a fresh restart state, so the report depends on the task alone.
-    pub fn perform(
-        &self,
-        potential: &mut dyn Potential,
-        system: &System,
-        settings: &Settings,
-    ) -> Result<Report> {
-        potential.reset();
-        let mut surface = Metered {
-            potential,
-            system,
-            cost: Cost::default(),
-        };
-        let atomic_numbers = &system.atomic_numbers;
+    /// Does the work. On a new surface, the report depends on the task alone.
+    pub fn perform(&self, surface: &mut Metered, settings: &Settings) -> Result<Report> {
+        let atomic_numbers = &surface.system.atomic_numbers;
         let mut explore = |job, known, work: &dyn Fn(&mut Explorer) -> _| {
             let (random, mut frames) = (settings.random(job, Stream::Worker), Vec::new());
             let mut explorer = Explorer {
-                surface: &mut surface,
+                surface: &mut *surface,
                 atomic_numbers,
                 settings,
                 known,
@@ -167,7 +115,7 @@ impl Task {
             }
             Self::Calculation { place, calculation } => {
                 let confinement = Confinement::new(atomic_numbers, settings.confinement);
-                let outcome = contained(|| calculation.perform(&mut surface, &confinement))?;
+                let outcome = contained(|| calculation.perform(surface, &confinement))?;
                 Ok(Report::Calculation {
                     place: *place,
                     outcome,
@@ -175,24 +123,6 @@ impl Task {
                 })
             }
         }
-    }
-}
-
-/// Notes whether a calculator has failed, even where an algorithm has worked around that.
-struct Watched<'a> {
-    potential: &'a mut dyn Potential,
-    has_failed: bool,
-}
-
-impl Potential for Watched<'_> {
-    fn evaluate(&mut self, request: &Request<'_>) -> Result<Evaluation> {
-        self.potential
-            .evaluate(request)
-            .inspect_err(|_| self.has_failed = true)
-    }
-
-    fn reset(&mut self) {
-        self.potential.reset();
     }
 }
 
@@ -208,12 +138,9 @@ impl Worker {
     /// A failure is reported, and so kept for good, only if the calculator still works on the input
     /// geometry. Otherwise the task is not to blame: the run stops, and a resume does it again.
     fn perform(&mut self, task: &Task) -> Result<Report> {
-        let mut watched = Watched {
-            potential: &mut *self.potential,
-            has_failed: false,
-        };
-        let report = task.perform(&mut watched, &self.system, &self.settings)?;
-        if watched.has_failed {
+        let mut surface = Metered::new(&mut *self.potential, &self.system);
+        let report = task.perform(&mut surface, &self.settings)?;
+        if surface.has_failed {
             let probed = (1..PROBES).fold(self.probe(), |last, _| last.or_else(|_| self.probe()));
             probed.map_err(|error| {
                 Error::stop_run(format!("it fails even on the input geometry: {error}"))
@@ -223,13 +150,8 @@ impl Worker {
     }
 
     fn probe(&mut self) -> Result<Point> {
-        self.potential.reset();
-        let mut surface = Metered {
-            potential: &mut *self.potential,
-            system: &self.system,
-            cost: Cost::default(),
-        };
-        surface.evaluate(self.start.clone(), Precision::Normal)
+        Metered::new(&mut *self.potential, &self.system)
+            .evaluate(self.start.clone(), Precision::Normal)
     }
 }
 

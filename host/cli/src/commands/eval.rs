@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use afirhost_sdk::{ErrorKind, Evaluation, elements};
+use afirhost_network::System;
+use afirhost_sdk::{ErrorKind, Evaluation, Precision, elements};
 use serde_json::json;
 
+use super::structure::frames::{self, Structure};
 use crate::args::Common;
 use crate::config::Settings;
 use crate::failure::{Failure, Result};
-use crate::input::TextFile;
-use crate::input::xyz::{self, Frame};
 use crate::output;
-use crate::system::{Electrons, System};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,25 +20,23 @@ pub struct Args {
 
 pub fn run(args: &Args, common: &Common) -> Result<()> {
     let settings = Settings::read(common)?;
-    let file = TextFile::read(&args.file)?;
-    let frames = xyz::frames(&file)?;
     let calculator = settings.calculator()?;
-    let systems = frames.iter().map(|frame| {
-        System::new(
-            &file,
-            frame,
-            &overrides(&settings.electrons, frame),
-            &calculator,
-        )
-    });
-    let systems: Vec<System> = systems.collect::<Result<_>>()?;
+    let frames = frames::read(&args.file, &settings, &calculator)?;
 
     let mut potential = calculator
         .instance(common.threads())
         .map_err(Failure::new)?;
     let mut failed = 0;
-    for (number, (frame, system)) in (1..).zip(frames.iter().zip(&systems)) {
-        match potential.evaluate(&system.request()) {
+    for (
+        number,
+        Structure {
+            system,
+            positions,
+            place,
+        },
+    ) in (1..).zip(&frames)
+    {
+        match potential.evaluate(&system.request(positions, Precision::Normal)) {
             Ok(evaluation) if common.json => output::line(json!({
                 "energy": evaluation.energy,
                 "gradient": evaluation.gradient.as_chunks::<3>().0,
@@ -49,7 +46,7 @@ pub fn run(args: &Args, common: &Common) -> Result<()> {
             Ok(evaluation) => output::line(table(number, system, &evaluation))?,
             Err(error) => {
                 let failure = Failure::new(format!("frame {number}: {error}"));
-                let failure = failure.at(file.line(frame.comment_line - 1));
+                let failure = failure.at(place.clone());
                 if error.kind == ErrorKind::StopRun {
                     return Err(failure);
                 }
@@ -68,18 +65,6 @@ pub fn run(args: &Args, common: &Common) -> Result<()> {
             "{failed} of {} frames failed",
             frames.len()
         ))),
-    }
-}
-
-/// A flag overrides the frame. The config file describes another geometry, so it only fills gaps.
-fn overrides(stated: &Electrons, frame: &Frame) -> Electrons {
-    let Electrons {
-        charge,
-        multiplicity,
-    } = stated.clone();
-    Electrons {
-        charge: charge.filter(|it| it.is_from_flag() || frame.charge.is_none()),
-        multiplicity: multiplicity.filter(|it| it.is_from_flag() || frame.multiplicity.is_none()),
     }
 }
 

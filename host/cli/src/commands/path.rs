@@ -11,12 +11,12 @@ use std::path::PathBuf;
 use afirhost_mechanism::{Effort, connect};
 use afirhost_optimize::{Point, Surface};
 use afirhost_sdk::{ErrorKind, Precision};
+use afirhost_search::Metered;
 use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::structure::extxyz;
 use super::structure::frames::Freeze;
-use super::structure::surface::Counted;
 use crate::args::Common;
 use crate::failure::{Failure, Place, Result};
 use crate::output;
@@ -67,7 +67,7 @@ impl Args {
 }
 
 /// A surface whose count of gradients shows on a terminal.
-struct Watched<'a>(Counted<'a>, ProgressBar);
+struct Watched<'a>(Metered<'a>, ProgressBar);
 
 impl Surface for Watched<'_> {
     fn atomic_numbers(&self) -> &[u8] {
@@ -84,7 +84,7 @@ impl Surface for Watched<'_> {
         precision: Precision,
     ) -> afirhost_sdk::Result<Point> {
         self.1
-            .set_message(output::counted(self.0.gradients, "gradient"));
+            .set_message(output::counted(self.0.cost.gradients, "gradient"));
         self.0.evaluate(positions, precision)
     }
 }
@@ -105,12 +105,12 @@ pub fn run(args: &Args, common: &Common) -> Result<()> {
     let mut failures = Vec::new();
     for (number, [first, last]) in (1..).zip(&reactions) {
         let mut surface = Watched(
-            Counted::new(potential.as_mut(), &first.system),
+            Metered::new(potential.as_mut(), &first.system),
             ProgressBar::new_spinner(),
         );
         let legs = connect(&mut surface, [&first.positions, &last.positions], effort);
         surface.1.finish_and_clear();
-        let gradients = surface.0.gradients;
+        let gradients = surface.0.cost.gradients;
         let route = match legs {
             Err(error) if error.kind == ErrorKind::StopRun => return Err(Failure::new(error)),
             Err(error) => Err(Failure::new(error)),

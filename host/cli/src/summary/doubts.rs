@@ -18,6 +18,7 @@ impl Summary {
         results: &Results,
         fruitless_paths: usize,
         starts: &[usize],
+        is_automatic: bool,
     ) -> Vec<String> {
         let (network, mut doubts) = (&results.network, Vec::new());
         let is_product =
@@ -26,6 +27,10 @@ impl Summary {
         let mut warn = |applies: bool, text: &str| doubts.extend(applies.then(|| text.to_owned()));
 
         let is_exhausted = self.ending == Some(Ending::Exhausted);
+        warn(
+            !is_automatic,
+            "Only the paths that the config names were followed, so no rival reaction is known.",
+        );
         warn(
             !is_exhausted && 4 * fruitless_paths < self.paths,
             "The kinetics still changed in the last quarter of the search: raise search.max_paths.",

@@ -37,7 +37,7 @@ pub struct Summary {
     failed_refinements: BTreeMap<String, usize>,
     /// None if minimising the input kept its bonds.
     input_bond_changes: Option<BondChanges>,
-    gradients: u64,
+    gradients: usize,
     hessians: usize,
     saddles: usize,
     barrierless_edges: usize,
@@ -64,7 +64,7 @@ impl Summary {
     pub fn of_stored(store: &Reader, config: &KineticsConfig) -> Result<Self> {
         let results = Results::load(store, config)?;
         let (network, cost, usage) = (&results.network, store.cost()?, store.usage()?);
-        let (records, survey) = (store.records()?, store.survey()?);
+        let (identity, records, survey) = (store.identity()?, store.records()?, store.survey()?);
         let from_room = |&place: &usize| (config.temperatures[place] - 298.15).abs();
         let shown = (0..config.temperatures.len())
             .min_by(|a, b| from_room(a).total_cmp(&from_room(b)))
@@ -99,7 +99,7 @@ impl Summary {
             paths: records.len().saturating_sub(1),
             failed_paths: count_by_reason(records.iter().filter_map(|it| it.failure.as_ref())),
             failed_refinements: count_by_reason(store.failed_calculations()?.iter()),
-            input_bond_changes: BondChanges::of_start(network, &store.identity()?.geometry),
+            input_bond_changes: BondChanges::of_start(network, &identity.geometry),
             gradients: cost.gradients,
             hessians: results.corrections.hessian_keys().len(),
             saddles: edges_with(Evidence::Saddle),
@@ -128,7 +128,12 @@ impl Summary {
             .take(summary.paths)
             .map(|plan| plan.eq)
             .collect();
-        summary.doubts = summary.doubts(&results, survey.fruitless_paths(), &starts);
+        summary.doubts = summary.doubts(
+            &results,
+            survey.fruitless_paths(),
+            &starts,
+            identity.settings.automatic,
+        );
         Ok(summary)
     }
 

@@ -92,7 +92,7 @@ fn irc_follows_sellas_path_to_both_minima() {
         for bond in 0..3 {
             let length = around[0][bond] + share * (around[1][bond] - around[0][bond]);
             assert!(
-                (length - expected[bond]).abs() < 0.02,
+                (length - expected[bond]).abs() < 0.01,
                 "{length} at {expected:?}"
             );
         }

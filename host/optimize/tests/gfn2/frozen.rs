@@ -1,5 +1,5 @@
 use afirhost_optimize::vector::{distance, largest, largest_force};
-use afirhost_optimize::{Drive, DriveStep, deform, hessian, irc};
+use afirhost_optimize::{Drive, DriveStep, Fidelity, deform, hessian, irc};
 
 use super::paths::{Distance, relaxed};
 use super::saddles::turn_to_saddle;
@@ -53,7 +53,7 @@ fn lup_the_saddle_search_and_the_irc_agree_around_frozen_atoms() {
     let (saddle, _) = turn_to_saddle(&mut molecule, 15.0);
     assert!(saddle.converged);
     assert_energy(&saddle.point, path.nodes[path.top].energy, 0.2);
-    let down = irc(&mut molecule, &saddle, 1.0).unwrap();
+    let down = irc(&mut molecule, &saddle, 1.0, Fidelity::Path).unwrap();
     assert_energy(
         down.last().unwrap(),
         molecule.minimum(&ethane(60.0)).energy,

@@ -1,5 +1,5 @@
 use afirhost_optimize::vector::{difference, dot, largest_shift};
-use afirhost_optimize::{Saddle, find_saddle, irc};
+use afirhost_optimize::{Fidelity, Saddle, find_saddle, irc};
 
 use super::*;
 
@@ -42,7 +42,7 @@ fn the_irc_falls_steadily_into_a_different_basin_on_each_side() {
     let mut molecule = Molecule::new(&ETHANE);
     let (saddle, _) = turn_to_saddle(&mut molecule, 10.0);
     let [ahead, back] = [1.0, -1.0].map(|sign| {
-        let mut path = irc(&mut molecule, &saddle, sign).unwrap();
+        let mut path = irc(&mut molecule, &saddle, sign, Fidelity::Path).unwrap();
         assert_eq!(path[0], saddle.point);
         assert!(path.windows(2).all(|pair| {
             pair[1].energy < pair[0].energy

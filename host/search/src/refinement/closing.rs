@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use afirhost_mechanism::{Leg, Proof};
 use afirhost_network::{Corrections, Edge, Evidence, Key, Modes, Network, Site, Top};
 use afirhost_optimize::Point;
-use afirhost_optimize::vector::difference;
 
 use super::importance::{Part, ranked_parts};
 use super::{Archive, Calculation, Finding, Kind, calculate};
 use crate::driver::Error;
+use crate::explore::path_top;
 use crate::settings::Settings;
 use crate::worker::Workers;
 
@@ -261,28 +261,18 @@ impl Closing {
 }
 
 fn edge_of(leg: &Leg, from: usize, to: usize, job: usize) -> Edge {
-    let (nodes, top) = (&leg.nodes, leg.top);
-    let at_top = |tangent| Top {
-        energy: nodes[top].energy,
-        positions: nodes[top].positions.clone(),
-        tangent,
-    };
+    let top = path_top(&leg.nodes, leg.top);
     let (evidence, converged, top) = match &leg.proof {
-        Proof::Saddle { mode } => (Evidence::Saddle, true, Some(at_top(mode.clone()))),
+        Proof::Saddle { mode } => (
+            Evidence::Saddle,
+            true,
+            top.map(|top| Top {
+                tangent: mode.clone(),
+                ..top
+            }),
+        ),
         Proof::Barrierless => (Evidence::Barrierless, true, None),
-        &Proof::PathTop { converged } => {
-            let is_inside = top != 0 && top + 1 != nodes.len();
-            (
-                Evidence::PathTop,
-                converged,
-                is_inside.then(|| {
-                    at_top(difference(
-                        &nodes[top + 1].positions,
-                        &nodes[top - 1].positions,
-                    ))
-                }),
-            )
-        }
+        &Proof::PathTop { converged } => (Evidence::PathTop, converged, top),
     };
     Edge {
         from,

@@ -8,10 +8,10 @@ use afirhost_network::System;
 use afirhost_optimize::Point;
 use afirhost_runtime::Calculator;
 use afirhost_sdk::ErrorKind;
+use afirhost_search::Metered;
 use serde_json::{Value, json};
 
 use super::extxyz;
-use super::surface::Counted;
 use crate::args::Common;
 use crate::config::Settings;
 use crate::failure::{Failure, Place, Result};
@@ -128,7 +128,7 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    fn print(self, number: usize, surface: &Counted, as_json: bool) -> Result<()> {
+    fn print(self, number: usize, surface: &Metered, as_json: bool) -> Result<()> {
         let Self {
             point,
             mut details,
@@ -138,7 +138,7 @@ impl Outcome {
         let converged = self.shortfall.is_none();
         if as_json {
             details["converged"] = json!(converged);
-            details["gradients"] = json!(surface.gradients);
+            details["gradients"] = json!(surface.cost.gradients);
             let system = surface.system;
             return output::line(extxyz::structure_json(
                 details,
@@ -155,7 +155,7 @@ impl Outcome {
             } else {
                 "not converged after "
             },
-            output::counted(surface.gradients, "gradient"),
+            output::counted(surface.cost.gradients, "gradient"),
         ))
     }
 
@@ -181,7 +181,7 @@ impl Outcome {
 pub(super) fn run(
     input: &Input,
     common: &Common,
-    task: impl Fn(&mut Counted, Vec<f64>) -> afirhost_sdk::Result<Outcome>,
+    task: impl Fn(&mut Metered, Vec<f64>) -> afirhost_sdk::Result<Outcome>,
 ) -> Result<()> {
     let settings = input.freeze.settings(common)?;
     let calculator = settings.calculator()?;
@@ -200,7 +200,7 @@ pub(super) fn run(
         },
     ) in (1..).zip(structures)
     {
-        let mut surface = Counted::new(potential.as_mut(), &system);
+        let mut surface = Metered::new(potential.as_mut(), &system);
         let outcome = match task(&mut surface, positions) {
             Ok(outcome) => outcome,
             Err(error) => {
@@ -210,7 +210,7 @@ pub(super) fn run(
                 }
                 output::note(failure);
                 if common.json {
-                    let gradients = surface.gradients;
+                    let gradients = surface.cost.gradients;
                     output::line(
                         json!({ "error": error.message, "converged": false, "gradients": gradients }),
                     )?;

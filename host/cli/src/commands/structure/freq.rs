@@ -7,11 +7,11 @@ use afirhost_optimize::vector::{add_scaled, largest_force, largest_shift};
 use afirhost_optimize::{Point, Surface, hessian};
 use afirhost_sdk::units::{KJ_MOL_PER_HARTREE, angstrom};
 use afirhost_sdk::{Precision, Result};
+use afirhost_search::Metered;
 use serde_json::json;
 
 use super::frames::{Input, Outcome};
 use super::stationary::{self, positive};
-use super::surface::Counted;
 use crate::input::quantity::TEMPERATURE;
 use crate::output::counted;
 
@@ -50,7 +50,7 @@ fn temperature(text: &str) -> std::result::Result<f64, String> {
     TEMPERATURE.positive(text).map_err(|it| it.brief())
 }
 
-pub(super) fn analyse(surface: &mut Counted, positions: Vec<f64>, args: &Args) -> Result<Outcome> {
+pub(super) fn analyse(surface: &mut Metered, positions: Vec<f64>, args: &Args) -> Result<Outcome> {
     let point = surface.evaluate(positions, Precision::Normal)?;
     let hessian = hessian(surface, &point.positions)?;
     let system = surface.system;

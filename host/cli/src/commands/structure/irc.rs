@@ -1,19 +1,19 @@
 //! `afirhost irc`: the path from a transition state down to both minima.
 
 use afirhost_molecule::Conformation;
-use afirhost_optimize::{Surface, irc};
+use afirhost_optimize::{Fidelity, Surface, irc};
 use afirhost_sdk::Result;
 use afirhost_sdk::units::KJ_MOL_PER_HARTREE;
+use afirhost_search::Metered;
 use serde_json::json;
 
 use super::extxyz::structure_json;
 use super::frames::Outcome;
 use super::stationary::{self, Limits};
-use super::surface::Counted;
 
 /// Refines the saddle, follows the IRC into each basin, and relaxes to the bottom of it.
 pub(super) fn both_sides(
-    surface: &mut Counted,
+    surface: &mut Metered,
     start: Vec<f64>,
     limits: &Limits,
 ) -> Result<Outcome> {
@@ -24,7 +24,7 @@ pub(super) fn both_sides(
     }
     let mut ends = Vec::new();
     for (sign, side) in [(-1.0, "backward"), (1.0, "forward")] {
-        let mut path = irc(surface, &saddle, sign)?;
+        let mut path = irc(surface, &saddle, sign, Fidelity::Path)?;
         let last = path.last().expect("the path holds the saddle").clone();
         let (trail, shortfall) = limits.descend(surface, last)?;
         outcome.shortfall = outcome.shortfall.or(shortfall);

@@ -5,7 +5,6 @@ pub mod frames;
 mod freq;
 mod irc;
 mod stationary;
-pub mod surface;
 
 use crate::args::Common;
 use crate::failure::Result;

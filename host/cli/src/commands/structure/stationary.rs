@@ -3,10 +3,10 @@
 use afirhost_optimize::vector::largest_force;
 use afirhost_optimize::{Convergence, Minimizer, Point, Saddle, Surface, find_saddle};
 use afirhost_sdk::{Precision, Result};
+use afirhost_search::Metered;
 use serde_json::json;
 
 use super::frames::{Input, Outcome};
-use super::surface::Counted;
 use crate::failure::Failure;
 
 /// A minimum is also expected to fall by no more than a mode of this force constant, in
@@ -43,7 +43,7 @@ impl Limits {
     /// The trail from `start` toward a minimum, and why it ends short of one, if it does.
     pub(super) fn descend(
         &self,
-        surface: &mut Counted,
+        surface: &mut Metered,
         start: Point,
     ) -> Result<(Vec<Point>, Option<Failure>)> {
         let convergence = Convergence {
@@ -62,7 +62,7 @@ impl Limits {
     /// The saddle near `start`, and why it is none, if it is not.
     pub(super) fn climb(
         &self,
-        surface: &mut Counted,
+        surface: &mut Metered,
         start: Vec<f64>,
     ) -> Result<(Saddle, Option<Failure>)> {
         let start = surface.evaluate(start, Precision::Normal)?;
@@ -80,7 +80,7 @@ impl Limits {
 
 /// The outcome that consists of one structure.
 pub(super) fn outcome(
-    surface: &Counted,
+    surface: &Metered,
     kind: &str,
     point: Point,
     shortfall: Option<Failure>,
@@ -96,14 +96,14 @@ pub(super) fn outcome(
     }
 }
 
-pub(super) fn minimum(surface: &mut Counted, start: Vec<f64>, limits: &Limits) -> Result<Outcome> {
+pub(super) fn minimum(surface: &mut Metered, start: Vec<f64>, limits: &Limits) -> Result<Outcome> {
     let start = surface.evaluate(start, Precision::Normal)?;
     let (mut trail, shortfall) = limits.descend(surface, start)?;
     let point = trail.pop().expect("a trail holds at least its start");
     Ok(outcome(surface, "minimum", point, shortfall))
 }
 
-pub(super) fn saddle(surface: &mut Counted, start: Vec<f64>, limits: &Limits) -> Result<Outcome> {
+pub(super) fn saddle(surface: &mut Metered, start: Vec<f64>, limits: &Limits) -> Result<Outcome> {
     let (saddle, shortfall) = limits.climb(surface, start)?;
     let mut outcome = outcome(surface, "saddle", saddle.point, shortfall);
     outcome.details["mode"] = json!(saddle.mode.as_chunks::<3>().0);
