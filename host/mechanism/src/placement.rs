@@ -2,7 +2,7 @@
 
 use afirhost_optimize::Point;
 use afirhost_optimize::vector::atom;
-use nalgebra::{Matrix3, Vector3};
+use nalgebra::{DMatrix, Matrix3, Vector3};
 
 /// The weight of a frozen atom in a fit, where a free one has 1.
 const ANCHORED: f64 = 1e8;
@@ -60,8 +60,10 @@ impl Placement {
         let covariance: Matrix3<f64> = pairs()
             .map(|(a, b, weight)| (b - to) * weight * (a - from).transpose())
             .sum();
-        let svd = covariance.svd(true, true);
-        let (mut left, right) = svd.u.zip(svd.v_t).expect("both were asked for");
+        // The shortcut for 3 × 3 matrices squares the spread of the weights, and loses the free atoms.
+        let svd = DMatrix::from_column_slice(3, 3, covariance.as_slice()).svd(true, true);
+        let [mut left, right] = [svd.u, svd.v_t]
+            .map(|it| Matrix3::from_column_slice(it.expect("both were asked for").as_slice()));
         if ((left * right).determinant() < 0.0) != mirrored {
             left.column_mut(2).neg_mut();
         }

@@ -125,15 +125,17 @@ impl Network {
     }
 
     /// The edges to offer for a verified one. That is the edge itself, unless its saddle is known
-    /// between other EQs, as when two descents from it settle in different conformers. Then the
+    /// between other EQs of the same species, as when two descents from it settle in different conformers. Then the
     /// saddle stays where it is, and each new end is joined to the known one on its side, over a
     /// top that is at most the saddle.
     pub fn without_known_saddle(&self, edge: Edge) -> Vec<Edge> {
-        let Some(known) = self
-            .edges
-            .iter()
-            .find(|known| self.share_a_saddle(known, &edge))
-        else {
+        let species = |edge: &Edge| {
+            let [a, b] = [edge.from, edge.to].map(|end| self.eqs[end].species);
+            [a.min(b), a.max(b)]
+        };
+        let is_same =
+            |known: &&Edge| species(known) == species(&edge) && self.share_a_saddle(known, &edge);
+        let Some(known) = self.edges.iter().find(is_same) else {
             return vec![edge];
         };
         let unlike = |a: usize, b: usize| {
