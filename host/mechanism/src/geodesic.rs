@@ -23,7 +23,7 @@ const LONGEST_SHIFT: f64 = 0.9;
 const MOST_HALVINGS: usize = 7;
 /// Sweeps over the images end after this many, or when none gains this share of the whole.
 const MOST_SWEEPS: usize = 30;
-const SETTLED: f64 = 1e-3;
+const SETTLED: f64 = 3e-3;
 /// The longest Gauss–Newton step along any axis, in bohr.
 const LONGEST_STEP: f64 = 0.5;
 
@@ -35,6 +35,7 @@ pub(crate) struct Geodesic {
 }
 
 /// q and its derivative by the vector between the two atoms.
+#[inline(always)]
 fn scaled_distance(between: Vector3<f64>, bond_length: f64) -> (f64, Vector3<f64>) {
     let length = between.norm().max(1e-6);
     let morse = (ALPHA * (1.0 - length / bond_length)).exp();
@@ -44,9 +45,11 @@ fn scaled_distance(between: Vector3<f64>, bond_length: f64) -> (f64, Vector3<f64
 }
 
 /// The changes of one pair's q over the two halves of a segment, and their derivatives by its end.
+#[inline(always)]
 fn halves(from: Vector3<f64>, to: Vector3<f64>, bond_length: f64) -> [(f64, Vector3<f64>); 2] {
-    let [(first, _), (middle, by_middle), (last, by_last)] =
-        [from, 0.5 * (from + to), to].map(|between| scaled_distance(between, bond_length));
+    let (first, _) = scaled_distance(from, bond_length);
+    let (middle, by_middle) = scaled_distance(0.5 * (from + to), bond_length);
+    let (last, by_last) = scaled_distance(to, bond_length);
     [
         (middle - first, 0.5 * by_middle),
         (last - middle, by_last - 0.5 * by_middle),

@@ -13,7 +13,7 @@ use nalgebra::Vector3;
 
 use crate::factor::Factor;
 use crate::model::{Model, Values};
-use crate::vector::{add_to_atom, atom, clear_atoms, dot};
+use crate::vector::{add_scaled, add_to_atom, atom, clear_atoms, dot};
 
 pub(crate) struct Linearization {
     pub(crate) model: Rc<Model>,
@@ -57,6 +57,18 @@ impl Blocks {
         }
     }
 
+    /// The same for a stretch, whose three blocks differ only in sign.
+    fn add_stretch(&mut self, stiffness: f64, [i, j]: [usize; 2], along: Vector3<f64>) {
+        let block = along * (along * stiffness).transpose();
+        for (place, sign) in [
+            (Self::place(i, i), 1.0),
+            (Self::place(j, j), 1.0),
+            (Self::place(i.max(j), i.min(j)), -1.0),
+        ] {
+            add_scaled(self.0[place].as_flattened_mut(), sign, block.as_slice());
+        }
+    }
+
     /// Clears the rows and columns of one of the atoms.
     fn cut_out(&mut self, atom: usize, atoms: usize) {
         for other in 0..atoms {
@@ -65,8 +77,8 @@ impl Blocks {
     }
 
     /// The lower triangle, with `shift` added to the diagonal.
-    fn into_matrix(self, atoms: usize, shift: f64) -> Mat<f64> {
-        let mut matrix = Mat::zeros(3 * atoms, 3 * atoms);
+    fn into_matrix(self, atoms: usize, shift: f64) -> Mat<f32> {
+        let mut matrix = Factor::blank(3 * atoms);
         for index in 0..3 * atoms {
             let column = matrix.col_as_slice_mut(index);
             for (row, entries) in column
@@ -76,9 +88,10 @@ impl Blocks {
                 .enumerate()
                 .skip(index / 3)
             {
-                *entries = self.0[Self::place(row, index / 3)][index % 3];
+                let [x, y, z] = self.0[Self::place(row, index / 3)][index % 3];
+                *entries = [x as f32, y as f32, z as f32];
             }
-            column[index] += shift;
+            column[index] += shift as f32;
         }
         matrix
     }
@@ -109,7 +122,7 @@ impl Linearization {
             .zip(&stretch_directions)
             .zip(of_stretches)
         {
-            hessian.add_row(constant, stretch.atoms, [along, -along]);
+            hessian.add_stretch(constant, stretch.atoms, along);
         }
         for ((angle, &[a, b, c, d]), &constant) in
             model.angles.iter().zip(&angle_derivatives).zip(of_angles)

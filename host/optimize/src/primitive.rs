@@ -29,9 +29,10 @@ pub(crate) fn cosine(positions: &[f64], [i, j, k]: [usize; 3]) -> f64 {
     (u.dot(&v) / (u.norm_squared() * v.norm_squared()).sqrt()).clamp(-1.0, 1.0)
 }
 
-fn torsion_arms(positions: &[f64], atoms: [usize; 4]) -> [Vector3<f64>; 3] {
-    let [a, b, c, d] = atoms.map(|index| atom(positions, index));
-    [a - b, b - c, d - c]
+#[inline(always)]
+fn torsion_arms(positions: &[f64], [a, b, c, d]: [usize; 4]) -> [Vector3<f64>; 3] {
+    let (b, c) = (atom(positions, b), atom(positions, c));
+    [atom(positions, a) - b, b - c, atom(positions, d) - c]
 }
 
 impl Angle {

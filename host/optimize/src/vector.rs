@@ -54,6 +54,7 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// `target += factor × source`.
+#[inline]
 pub fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {
     target
         .iter_mut()

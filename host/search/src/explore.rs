@@ -1,5 +1,7 @@
 //! One AFIR path: push or pull, minimise, relax.
 
+use std::cell::LazyCell;
+
 use afirhost_mechanism::{CONVERGED, RECOGNISABLE, TOP_TOLERANCE};
 use afirhost_molecule::{Bonds, Conformation};
 use afirhost_network::{SAME_EQ_DISTANCE, SAME_EQ_ENERGY, Top};
@@ -117,7 +119,7 @@ impl Explorer<'_> {
             return Ok(steps);
         }
         let (end, trail) = self.descend(driven.pop().expect("a drive has a start"), 1)?;
-        if !self.is_at(&trail[trail.len() - 1], bottom.energy, &bottom.positions) {
+        if !self.tester(&trail[trail.len() - 1])(bottom.energy, &bottom.positions) {
             let rising = settling.into_iter().skip(1).rev();
             let path = rising.chain(driven).chain(trail).collect();
             steps.extend(self.steps(path, end, SPLITS)?);
@@ -187,17 +189,21 @@ impl Explorer<'_> {
     }
 
     fn recognise(&self, point: &Point) -> Option<usize> {
-        let is_same = |eq: &&KnownEq| self.is_at(point, eq.energy, &eq.positions);
+        let is_at = self.tester(point);
+        let is_same = |eq: &&KnownEq| is_at(eq.energy, &eq.positions);
         self.known.iter().find(is_same).map(|eq| eq.index)
     }
 
-    /// Whether a point is the minimum with this energy and these positions.
-    fn is_at(&self, point: &Point, energy: f64, positions: &[f64]) -> bool {
-        let conformation = |positions| Conformation::new(self.atomic_numbers, positions);
-        (energy - point.energy).abs() < SAME_EQ_ENERGY
-            && conformation(&point.positions)
-                .matches(&conformation(positions), SAME_EQ_DISTANCE)
-                .is_some()
+    /// Tells whether a point is the minimum with some energy and positions.
+    fn tester(&self, point: &Point) -> impl Fn(f64, &[f64]) -> bool {
+        let conformation = |positions: &[f64]| Conformation::new(self.atomic_numbers, positions);
+        let own = LazyCell::new(move || conformation(&point.positions));
+        move |energy, positions| {
+            (energy - point.energy).abs() < SAME_EQ_ENERGY
+                && own
+                    .matches(&conformation(positions), SAME_EQ_DISTANCE)
+                    .is_some()
+        }
     }
 
     /// Whether the path repeats a converged edge that relaxing it is unlikely to undercut.

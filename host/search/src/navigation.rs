@@ -55,7 +55,7 @@ impl Survey {
 
     /// Whether the network has grown enough for a new survey. Its cost per job stays constant.
     pub(crate) fn is_due(&self, job: usize) -> bool {
-        job >= self.job + self.log_weights.len() / 40
+        job >= self.job + self.log_weights.len() / 25
     }
 
     pub(crate) fn renew(

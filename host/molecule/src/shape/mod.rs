@@ -5,6 +5,8 @@ mod fingerprint;
 mod superposition;
 mod symmetry;
 
+use std::sync::OnceLock;
+
 use crate::geometry::{Vector, centroid, points};
 use crate::{Bonds, SpeciesName};
 use alignment::Plan;
@@ -14,7 +16,9 @@ pub use symmetry::Symmetry;
 /// A geometry with everything precomputed that comparing it with others needs.
 #[derive(Clone, Debug)]
 pub struct Conformation {
-    name: SpeciesName,
+    numbers: Vec<u8>,
+    /// The costliest part, and most comparisons end without it.
+    name: OnceLock<SpeciesName>,
     bonds: Bonds,
     classes: Vec<u64>,
     /// Positions from the centroid.
@@ -40,13 +44,13 @@ impl Conformation {
         let bonds = Bonds::perceive(numbers, positions);
         let classes = bonds.atom_classes(numbers);
         let mut offsets = points(numbers, positions);
-        let name = SpeciesName::from_bonds(numbers, &offsets, &bonds);
         let centre = centroid(offsets.iter().copied());
         offsets.iter_mut().for_each(|offset| *offset -= centre);
         let fingerprint = Fingerprint::new(&classes, &offsets);
         let plan = Plan::new(&bonds, &classes, &offsets);
         Self {
-            name,
+            numbers: numbers.to_vec(),
+            name: OnceLock::new(),
             bonds,
             classes,
             offsets,
@@ -56,7 +60,8 @@ impl Conformation {
     }
 
     pub fn name(&self) -> &SpeciesName {
-        &self.name
+        self.name
+            .get_or_init(|| SpeciesName::from_bonds(&self.numbers, &self.offsets, &self.bonds))
     }
 
     pub fn bonds(&self) -> &Bonds {
@@ -66,8 +71,8 @@ impl Conformation {
     /// A superposition on `other` that displaces no atom by more than `tolerance` (bohr), if both
     /// are the same stereoisomer. It is mirrored only if no unmirrored one is found.
     pub fn matches(&self, other: &Conformation, tolerance: f64) -> Option<Match> {
-        if self.name.stereoisomer != other.name.stereoisomer
-            || !self.fingerprint.is_within(&other.fingerprint, tolerance)
+        if !self.fingerprint.is_within(&other.fingerprint, tolerance)
+            || self.name().stereoisomer != other.name().stereoisomer
         {
             return None;
         }
