@@ -23,7 +23,7 @@ const LONGEST_SHIFT: f64 = 0.9;
 const MOST_HALVINGS: usize = 7;
 /// Sweeps over the images end after this many, or when none gains this share of the whole.
 const MOST_SWEEPS: usize = 30;
-const SETTLED: f64 = 3e-3;
+const SETTLED: f64 = 1e-3;
 /// The longest Gauss–Newton step along any axis, in bohr.
 const LONGEST_STEP: f64 = 0.5;
 

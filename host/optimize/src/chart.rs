@@ -8,7 +8,7 @@ use crate::vector::{add_scaled, difference, largest};
 
 /// The most Gauss–Newton iterations in [`Chart::displaced`]. They end once a step or correction is
 /// this short, in bohr.
-const BENDING_ITERATIONS: usize = 2;
+const BENDING_ITERATIONS: usize = 3;
 const STRAIGHT_ENOUGH: f64 = 0.04;
 /// The longest step, as a [`Linearization::length`] and along any one Cartesian axis in bohr.
 const LONGEST_STEP: f64 = 0.2;

@@ -1,7 +1,4 @@
 //! A Cholesky factor for many solves with one vector each.
-//!
-//! It is in single precision, for speed. The matrices are models that only steer steps, so rounding
-//! can change the way to a stationary point but not the point.
 
 use std::cell::Cell;
 
@@ -12,12 +9,12 @@ use nalgebra::DMatrix;
 use pulp::{Arch, Simd, WithSimd};
 
 /// L, with the reciprocals of its diagonal.
-pub(crate) struct Factor(Mat<f32>);
+pub(crate) struct Factor(Mat<f64>);
 
 thread_local! {
     /// The storage of the factor that was dropped last. Clearing a new matrix at every step costs
     /// half as much as factoring it.
-    static SPARE: Cell<Mat<f32>> = const { Cell::new(Mat::new()) };
+    static SPARE: Cell<Mat<f64>> = const { Cell::new(Mat::new()) };
 }
 
 impl Drop for Factor {
@@ -28,20 +25,20 @@ impl Drop for Factor {
 
 impl Factor {
     /// A square matrix with any content, to be overwritten and factored.
-    pub(crate) fn blank(size: usize) -> Mat<f32> {
+    pub(crate) fn blank(size: usize) -> Mat<f64> {
         let mut matrix = SPARE.replace(Mat::new());
         matrix.resize_with(size, size, |_, _| 0.0);
         matrix
     }
 
     /// Factors a positive definite matrix, of which the lower triangle is read.
-    pub(crate) fn new(matrix: Mat<f32>) -> Self {
+    pub(crate) fn new(matrix: Mat<f64>) -> Self {
         Self::if_positive(matrix).expect("the matrix is positive definite")
     }
 
     /// The same for a matrix that may not be positive definite.
-    pub(crate) fn if_positive(mut matrix: Mat<f32>) -> Option<Self> {
-        let mut memory = MemBuffer::new(cholesky_in_place_scratch::<f32>(
+    pub(crate) fn if_positive(mut matrix: Mat<f64>) -> Option<Self> {
+        let mut memory = MemBuffer::new(cholesky_in_place_scratch::<f64>(
             matrix.nrows(),
             Par::Seq,
             Default::default(),
@@ -65,15 +62,9 @@ impl Factor {
     /// L itself.
     pub(crate) fn lower(&self) -> DMatrix<f64> {
         let size = self.0.nrows();
-        let mut lower = DMatrix::<f64>::zeros(size, size);
+        let mut lower = DMatrix::zeros(size, size);
         for (index, column) in lower.as_mut_slice().chunks_mut(size).enumerate() {
-            for (entry, &value) in column
-                .iter_mut()
-                .zip(self.0.col_as_slice(index))
-                .skip(index)
-            {
-                *entry = value.into();
-            }
+            column[index..].copy_from_slice(&self.0.col_as_slice(index)[index..]);
             column[index] = column[index].recip();
         }
         lower
@@ -87,21 +78,16 @@ impl Factor {
 
     /// Solves L x = b if `FORWARD`, and then Lᵀ x = b if `BACK`, in place.
     pub(crate) fn substitute<const FORWARD: bool, const BACK: bool>(&self, values: &mut [f64]) {
-        let mut single: Vec<f32> = values.iter().map(|&value| value as f32).collect();
         Arch::new().dispatch(Substitution::<FORWARD, BACK> {
             factor: &self.0,
-            values: &mut single,
+            values,
         });
-        values
-            .iter_mut()
-            .zip(single)
-            .for_each(|(value, single)| *value = single.into());
     }
 }
 
 struct Substitution<'a, const FORWARD: bool, const BACK: bool> {
-    factor: &'a Mat<f32>,
-    values: &'a mut [f32],
+    factor: &'a Mat<f64>,
+    values: &'a mut [f64],
 }
 
 impl<const FORWARD: bool, const BACK: bool> WithSimd for Substitution<'_, FORWARD, BACK> {
@@ -110,7 +96,7 @@ impl<const FORWARD: bool, const BACK: bool> WithSimd for Substitution<'_, FORWAR
     /// Goes atom by atom, so that each pass over the vector serves three columns.
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) {
-        const LANES: usize = 8;
+        const LANES: usize = 4;
         let Self { factor, values } = self;
         let size = values.len();
         let columns = |first: usize| {
@@ -165,12 +151,12 @@ mod tests {
         let mut values: Vec<f64> = (0..12)
             .map(|i| (0..12).map(|j| entry(i, j) * j as f64).sum())
             .collect();
-        Factor::new(Mat::from_fn(12, 12, |i, j| entry(i, j) as f32)).solve(&mut values);
+        Factor::new(Mat::from_fn(12, 12, entry)).solve(&mut values);
         assert!(
             values
                 .iter()
                 .enumerate()
-                .all(|(j, value)| (value - j as f64).abs() < 100.0 * f64::from(f32::EPSILON))
+                .all(|(j, value)| (value - j as f64).abs() < 1e-12)
         );
     }
 }

@@ -52,7 +52,7 @@ pub fn irc(
     // How far one step should stray from the path, as a size.
     let straying = match fidelity {
         Fidelity::Path => 0.01,
-        Fidelity::End => 0.025,
+        Fidelity::End => 0.04,
     };
     let mut learner = Learner::new(surface, saddle.point.clone(), DRAG, REMEMBERED);
     let mut path = vec![saddle.point.clone()];
@@ -204,8 +204,8 @@ impl<'a> Flow<'a> {
         let mut growths = 0;
         for _ in 0..16 {
             let inertia = self.masses / (GAMMA * interval);
-            let mut matrix = Mat::from_fn(count, count, |i, j| self.hessian[(i, j)] as f32);
-            (0..count).for_each(|i| matrix[(i, i)] += inertia[i] as f32);
+            let mut matrix = Mat::from_fn(count, count, |i, j| self.hessian[(i, j)]);
+            (0..count).for_each(|i| matrix[(i, i)] += inertia[i]);
             let Some(factor) = Factor::if_positive(matrix) else {
                 interval *= 0.25;
                 continue;

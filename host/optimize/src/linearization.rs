@@ -77,7 +77,7 @@ impl Blocks {
     }
 
     /// The lower triangle, with `shift` added to the diagonal.
-    fn into_matrix(self, atoms: usize, shift: f64) -> Mat<f32> {
+    fn into_matrix(self, atoms: usize, shift: f64) -> Mat<f64> {
         let mut matrix = Factor::blank(3 * atoms);
         for index in 0..3 * atoms {
             let column = matrix.col_as_slice_mut(index);
@@ -88,10 +88,9 @@ impl Blocks {
                 .enumerate()
                 .skip(index / 3)
             {
-                let [x, y, z] = self.0[Self::place(row, index / 3)][index % 3];
-                *entries = [x as f32, y as f32, z as f32];
+                *entries = self.0[Self::place(row, index / 3)][index % 3];
             }
-            column[index] += shift as f32;
+            column[index] += shift;
         }
         matrix
     }

@@ -16,7 +16,7 @@ use crate::vector::{distance, largest_shift};
 const NEIGHBOR: f64 = 1.4;
 const NEW_NEIGHBOR: f64 = 1.3;
 /// Pairs farther apart than their radii plus this many bohr get no stretch.
-const PAIR_REACH: f64 = 5.0;
+const PAIR_REACH: f64 = 6.0;
 /// The coordinates are chosen anew once an atom has moved this many bohr.
 const LARGEST_DRIFT: f64 = 2.5;
 /// Cosines at which a bend counts as linear when chosen (155°), and at which a chosen bend (168°)
