@@ -7,6 +7,7 @@ use afirhost_sdk::units::kj_mol;
 use afirhost_sdk::{Error, Result};
 
 use crate::leg::{Leg, Proof};
+use crate::placement::Placement;
 use crate::prover::{Prover, attempted, joined};
 use crate::web::Link;
 
@@ -38,7 +39,12 @@ impl Prover<'_> {
     /// that was possible, and new.
     pub(crate) fn cross_saddle(&mut self, link: &Link) -> Result<bool> {
         let Leg { nodes, top, .. } = &link.leg;
-        let tangent = difference(&nodes[top + 1].positions, &nodes[top - 1].positions);
+        // A turn of the whole between the nodes is no part of the reaction.
+        let aligned = |index: usize| {
+            let (node, centre) = (&nodes[index].positions, &nodes[*top].positions);
+            Placement::atom_for_atom(node, centre, self.surface.frozen()).positions(node)
+        };
+        let tangent = difference(&aligned(top + 1), &aligned(top - 1));
         let saddle = find_saddle(
             &mut self.surface,
             nodes[*top].clone(),

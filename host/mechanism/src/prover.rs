@@ -20,8 +20,8 @@ use crate::web::{Link, Web};
 const MONOTONIC: f64 = kj_mol(1.0);
 pub const TOP_TOLERANCE: f64 = kj_mol(0.3);
 /// Gradients for one relaxation of a leg that needs a proof, and of any other.
-const FULL_RELAXATION: usize = 120;
-const SIDE_RELAXATION: usize = 30;
+const FULL_RELAXATION: usize = 60;
+const SIDE_RELAXATION: usize = 15;
 /// A leg between conformers is relaxed again, up to this many times in all, while it is unconverged
 /// and either hindered or within this of the route's top.
 const MOST_RELAXATIONS: usize = 4;

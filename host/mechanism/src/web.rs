@@ -4,6 +4,7 @@ use afirhost_sdk::units::kj_mol;
 
 use crate::leg::Leg;
 use crate::minima::Minima;
+use crate::prover::TOP_TOLERANCE;
 
 /// A route with a reaction that could not be proven gives way to one up to this much higher.
 const DOUBT: f64 = kj_mol(8.0);
@@ -31,9 +32,16 @@ impl Web {
     /// and so on. It has no loops. If `is_final`, reactions that are still open count as unproven.
     pub(crate) fn route(&self, is_final: bool) -> Vec<usize> {
         let height = |link: &Link| {
-            let is_doubtful =
-                link.is_reaction && !link.leg.is_proven() && (is_final || link.is_closed);
-            link.leg.height() + if is_doubtful { DOUBT } else { 0.0 }
+            let doubt = match (
+                link.leg.is_proven(),
+                link.is_reaction && (is_final || link.is_closed),
+            ) {
+                (true, _) => 0.0,
+                (false, true) => DOUBT,
+                // A path top can lie just under its own saddle, and must not displace it.
+                (false, false) => TOP_TOLERANCE,
+            };
+            link.leg.height() + doubt
         };
         // Bellman–Ford. Each minimum has the best route's heights in falling order, and its links.
         let mut best: Vec<Option<(Vec<f64>, Vec<usize>)>> = vec![None; self.minima.len()];
