@@ -124,7 +124,7 @@ def discovery() -> Figures:
 
 def large_network() -> Figures:
     """A Wilkinson network at least as large as the published one."""
-    run = search("wilkinson", threads=2, max_paths=14_000)
+    run = search("wilkinson", threads=2, max_paths=15_800)
     relaxed = sum(edge["converged"] for edge in run.network["edges"])
     yield f"converged edges (published: {PUBLISHED_EDGES})", str(relaxed)
     yield from costs(run)
